@@ -1,0 +1,1 @@
+//! `Memory`, one method a verb, and the file under it.

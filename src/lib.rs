@@ -1,0 +1,1 @@
+//! Seasoned solves new problems from the ones it has solved.
