@@ -1,1 +1,14 @@
-//! A planner that learns.
+//! A planner that learns. It does no I/O and prints nothing.
+
+mod knowledge;
+mod learn;
+pub mod lifted;
+mod rules;
+mod skills;
+mod solve;
+
+pub use knowledge::{Item, Kind, Kinds, Knowledge, Standing};
+pub use learn::{Example, Progress, learn, review};
+pub use rules::{Place, Rule};
+pub use skills::{Skill, SkillStep};
+pub use solve::{Options, Outcome, Solution, Solver, solve};

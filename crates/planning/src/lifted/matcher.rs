@@ -1,0 +1,342 @@
+//! A backtracking join that takes next the literal with the shortest index list.
+//!
+//! Each branch reports the variables that are to blame for its result, and a choice that bound
+//! none of them is not retried (conflict-directed backjumping). A match blames the variables that
+//! the caller cares about, so one completion of the others is enough.
+
+use std::ops::{BitOr, BitOrAssign, ControlFlow};
+
+use index_vec::IndexVec;
+use pddl::{Arguments, Atom, ObjectId, Term, VariableId};
+use smallvec::{SmallVec, smallvec};
+use utility::Budget;
+
+use super::{AtomId, Sort, State};
+
+/// One object a variable, or [`UNBOUND`].
+pub type Binding = SmallVec<[ObjectId; 12]>;
+
+/// Marks a variable that has no object yet. A sentinel, so that a complete binding is a plain
+/// slice of objects.
+pub const UNBOUND: ObjectId = ObjectId::from_raw_unchecked(u32::MAX);
+
+/// A superset of some variables. Those past the 63rd share a bit, which only costs backjumps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct VariableSet(u64);
+
+impl VariableSet {
+    /// No variable.
+    pub const NONE: Self = Self(0);
+    /// Every variable.
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// The variables among `terms`.
+    pub fn of(terms: &[Term]) -> Self {
+        terms.iter().fold(Self::NONE, |set, term| match term {
+            Term::Variable(variable) => set | Self::from(*variable),
+            Term::Object(_) => set,
+        })
+    }
+
+    /// Whether the two may share a variable.
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl From<VariableId> for VariableSet {
+    fn from(variable: VariableId) -> Self {
+        Self(1 << variable.index().min(63))
+    }
+}
+
+impl BitOr for VariableSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for VariableSet {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// One conjunct of a query.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Literal {
+    /// The atom is true.
+    Present(Atom),
+    /// The atom is false.
+    Absent(Atom),
+    /// The terms are one object.
+    Equal([Term; 2]),
+    /// The terms are two objects.
+    Unequal([Term; 2]),
+}
+
+impl Literal {
+    /// Its arguments.
+    #[inline]
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Self::Present(atom) | Self::Absent(atom) => &atom.terms,
+            Self::Equal(terms) | Self::Unequal(terms) => terms,
+        }
+    }
+
+    /// Whether it holds under a binding of all its variables.
+    #[inline]
+    pub fn holds(&self, state: &State, binding: &[ObjectId]) -> bool {
+        let objects: Arguments = self.terms().iter().map(|term| term.object(binding)).collect();
+        match self {
+            Self::Present(atom) => state.contains(atom.predicate, &objects),
+            Self::Absent(atom) => !state.contains(atom.predicate, &objects),
+            Self::Equal(_) => objects[0] == objects[1],
+            Self::Unequal(_) => objects[0] != objects[1],
+        }
+    }
+}
+
+/// A conjunction of literals over sorted variables.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// What each variable ranges over.
+    pub sorts: IndexVec<VariableId, Sort>,
+    /// What must hold.
+    pub literals: Vec<Literal>,
+}
+
+impl Query {
+    /// A binding of no variable.
+    pub fn unbound(&self) -> Binding {
+        smallvec![UNBOUND; self.sorts.len()]
+    }
+
+    /// Extends `binding` so that `terms` stand for `objects`. A failure may leave it half done.
+    #[inline]
+    pub fn unify(&self, terms: &[Term], objects: &[ObjectId], binding: &mut [ObjectId]) -> bool {
+        terms.iter().zip(objects).all(|(&term, &object)| match term {
+            Term::Variable(variable) if binding[variable.index()] == UNBOUND => {
+                binding[variable.index()] = object;
+                self.sorts[variable].contains(object)
+            }
+            _ => term.object(binding) == object,
+        })
+    }
+
+    /// Calls `found` with complete extensions of `binding` that satisfy the query: at least one
+    /// for each way to bind `cares`, and never the same one twice.
+    ///
+    /// Breaks if `found` does or the budget is spent, so only `Continue` means that all were seen.
+    pub fn for_each(
+        &self,
+        state: &State,
+        binding: &[ObjectId],
+        cares: VariableSet,
+        budget: &Budget,
+        found: impl FnMut(&[ObjectId]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (binding, pending) = (binding.into(), self.literals.iter().collect());
+        let mut join = Join { query: self, state, cares, budget, found, binding, pending };
+        join.extend(self.literals.len()).map_continue(|_| ())
+    }
+
+    /// One complete extension of `binding` that satisfies the query.
+    pub fn first(&self, state: &State, binding: &[ObjectId], budget: &Budget) -> Option<Binding> {
+        let mut first = None;
+        let _ = self.for_each(state, binding, VariableSet::NONE, budget, |complete| {
+            first = Some(complete.into());
+            ControlFlow::Break(())
+        });
+        first
+    }
+}
+
+struct Join<'a, F> {
+    query: &'a Query,
+    state: &'a State,
+    cares: VariableSet,
+    budget: &'a Budget,
+    found: F,
+    binding: Binding,
+    /// Each level moves the literals that it satisfies behind those still open.
+    pending: SmallVec<[&'a Literal; 16]>,
+}
+
+/// The variables whose values decided a branch's result.
+type Blame = ControlFlow<(), VariableSet>;
+
+impl<'a, F: FnMut(&[ObjectId]) -> ControlFlow<()>> Join<'a, F> {
+    /// Satisfies the first `open` pending literals in every way that matters.
+    fn extend(&mut self, mut open: usize) -> Blame {
+        self.spend(open as u64 + 1)?;
+        let mut shortest: Option<(usize, &'a Atom, &'a [AtomId])> = None;
+        let mut index = 0;
+        while index < open {
+            let literal = self.pending[index];
+            if self.unbound(literal.terms()).next().is_none() {
+                if !literal.holds(self.state, &self.binding) {
+                    return ControlFlow::Continue(VariableSet::of(literal.terms()));
+                }
+                open -= 1;
+                self.pending.swap(index, open);
+                continue;
+            }
+            if let Literal::Present(atom) = literal {
+                let list = self.candidates(atom);
+                if shortest.is_none_or(|(_, _, best)| list.len() < best.len()) {
+                    shortest = Some((index, atom, list));
+                }
+            }
+            index += 1;
+        }
+        let Some((index, atom, list)) = shortest else {
+            return match self.binding.iter().position(|&object| object == UNBOUND) {
+                Some(variable) => self.bind_by_sort(VariableId::new(variable), open),
+                None => (self.found)(&self.binding).map_continue(|()| self.cares),
+            };
+        };
+        // Two trucks are quicker to list than everything that is somewhere.
+        let is_scarce = |&it: &VariableId| self.query.sorts[it].members().len() * 4 < list.len();
+        if let Some(variable) =
+            self.unbound(&atom.terms).collect::<Variables>().into_iter().find(is_scarce)
+        {
+            return self.bind_by_sort(variable, open);
+        }
+        self.pending.swap(index, open - 1);
+        let state = self.state;
+        self.branch(&atom.terms, list.iter().map(|&atom| state.arguments(atom)), open - 1)
+    }
+
+    fn bind_by_sort(&mut self, variable: VariableId, open: usize) -> Blame {
+        let members = self.query.sorts[variable].members();
+        self.branch(&[Term::Variable(variable)], members.chunks(1), open)
+    }
+
+    /// Tries `terms` as each of `choices` in turn.
+    fn branch(
+        &mut self,
+        terms: &[Term],
+        choices: impl Iterator<Item = &'a [ObjectId]>,
+        open: usize,
+    ) -> Blame {
+        let fresh: Variables = self.unbound(terms).collect();
+        let chosen = fresh.iter().fold(VariableSet::NONE, |set, &it| set | it.into());
+        let mut blame = VariableSet::of(terms);
+        for objects in choices {
+            self.spend(1)?;
+            let fits = self.query.unify(terms, objects, &mut self.binding);
+            let below = if fits { self.extend(open)? } else { chosen };
+            fresh.iter().for_each(|variable| self.binding[variable.index()] = UNBOUND);
+            if !below.meets(chosen) {
+                return ControlFlow::Continue(below);
+            }
+            blame |= below;
+        }
+        ControlFlow::Continue(blame)
+    }
+
+    /// The shortest index list that holds every true instance of `atom`.
+    fn candidates(&self, atom: &Atom) -> &'a [AtomId] {
+        let objects = atom.terms.iter().map(|term| term.object(&self.binding)).enumerate();
+        objects
+            .filter(|&(_, object)| object != UNBOUND)
+            .map(|(position, object)| self.state.with(atom.predicate, position, object))
+            .min_by_key(|list| list.len())
+            .unwrap_or_else(|| self.state.all(atom.predicate))
+    }
+
+    fn unbound(&self, terms: &[Term]) -> impl Iterator<Item = VariableId> {
+        terms.iter().filter_map(|term| match *term {
+            Term::Variable(variable) if self.binding[variable.index()] == UNBOUND => Some(variable),
+            _ => None,
+        })
+    }
+
+    fn spend(&self, units: u64) -> ControlFlow<()> {
+        if self.budget.spend(units) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+type Variables = SmallVec<[VariableId; 4]>;
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use fastrand::Rng;
+    use itertools::Itertools;
+    use pddl::PredicateId;
+
+    use super::*;
+
+    const OBJECTS: usize = 4;
+    const VARIABLES: usize = 4;
+
+    /// Predicate `n` has arity `n`.
+    fn random_atom(random: &mut Rng, mut term: impl FnMut(&mut Rng) -> Term) -> Atom {
+        let arity = random.usize(..4);
+        Atom {
+            predicate: PredicateId::new(arity),
+            terms: (0..arity).map(|_| term(random)).collect(),
+        }
+    }
+
+    fn random_object(random: &mut Rng) -> Term {
+        Term::Object(random.usize(..OBJECTS).into())
+    }
+
+    fn random_term(random: &mut Rng) -> Term {
+        let variable = Term::Variable(random.usize(..VARIABLES).into());
+        if random.u8(..6) == 0 { random_object(random) } else { variable }
+    }
+
+    fn random_query(random: &mut Rng) -> Query {
+        let objects = (0..OBJECTS).map(ObjectId::new);
+        let mut sort = |_| objects.clone().filter(|_| random.u8(..4) > 0).collect();
+        let sorts = (0..VARIABLES).map(&mut sort).collect();
+        let count = random.usize(..5);
+        let literal = |_| match random.u8(..8) {
+            0 => Literal::Absent(random_atom(random, random_term)),
+            1 => Literal::Equal([random_term(random), random_term(random)]),
+            2 => Literal::Unequal([random_term(random), random_term(random)]),
+            _ => Literal::Present(random_atom(random, random_term)),
+        };
+        Query { sorts, literals: (0..count).map(literal).collect() }
+    }
+
+    #[test]
+    fn it_finds_what_trying_every_binding_finds() {
+        let mut random = Rng::with_seed(2);
+        for _ in 0..3_000 {
+            let mut state = State::new(0..4);
+            for _ in 0..random.usize(..80) {
+                let atom = random_atom(&mut random, random_object);
+                let arguments: Arguments = atom.terms.iter().map(|it| it.object(&[])).collect();
+                let atom = state.intern(atom.predicate, &arguments);
+                state.set(atom, true);
+            }
+            let query = random_query(&mut random);
+            let cared = random.usize(..=VARIABLES);
+            let cares =
+                (0..cared).fold(VariableSet::NONE, |set, n| set | VariableId::new(n).into());
+
+            let every =
+                query.sorts.iter().map(|it| it.members().to_vec()).multi_cartesian_product();
+            let valid: BTreeSet<_> =
+                every.filter(|it| query.literals.iter().all(|l| l.holds(&state, it))).collect();
+            let mut found = BTreeSet::new();
+            let _ = query.for_each(&state, &query.unbound(), cares, &Budget::default(), |it| {
+                assert!(found.insert(it.to_vec()) && valid.contains(it));
+                ControlFlow::Continue(())
+            });
+            let project = |all: &BTreeSet<Vec<_>>| {
+                all.iter().map(|it| it[..cared].to_vec()).dedup().collect_vec()
+            };
+            assert_eq!(project(&found), project(&valid), "{query:?}");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! A state that is never grounded, and the matcher that asks it questions.
+//!
+//! Memory grows with the atoms that were ever true or named, not with those that could be.
+
+mod matcher;
+mod sort;
+mod state;
+
+pub use matcher::{Binding, Literal, Query, UNBOUND, VariableSet};
+pub use sort::{Sort, Sorts};
+pub use state::{AtomId, Mark, State};

@@ -1,0 +1,5 @@
+//! Control rules.
+
+mod rule;
+
+pub use rule::{Place, Rule};

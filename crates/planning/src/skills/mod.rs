@@ -1,0 +1,5 @@
+//! Skills.
+
+mod skill;
+
+pub use skill::{Skill, SkillStep};

@@ -1,0 +1,59 @@
+//! A few lifted steps that achieve one atom, with gaps.
+
+use std::collections::BTreeSet;
+
+use pddl::{ActionId, Atom, Domain, Term};
+
+/// A generalised explanation of how one atom was achieved.
+///
+/// Variables are numbered in order of first appearance, so that equal explanations give equal
+/// heads and steps. Objects in it are the domain's constants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skill {
+    /// What the last step achieves.
+    pub head: Atom,
+    /// The steps, in order.
+    pub steps: Vec<SkillStep>,
+    /// How many examples it explains.
+    pub examples: i64,
+    /// The work that search spent on finding those examples: what using the skill saves.
+    pub search_work: i64,
+}
+
+/// One action of a [`Skill`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SkillStep {
+    /// The action.
+    pub action: ActionId,
+    /// One term a parameter.
+    pub terms: Vec<Term>,
+    /// The preconditions that some example achieved by steps that the skill leaves out.
+    pub gaps: BTreeSet<Atom>,
+    /// The preconditions that are reached by a route.
+    pub routes: BTreeSet<Atom>,
+}
+
+impl Skill {
+    /// Whether both have the same head and steps, whatever their evidence.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same = |(a, b): (&SkillStep, &SkillStep)| a.action == b.action && a.terms == b.terms;
+        self.head == other.head
+            && self.steps.len() == other.steps.len()
+            && self.steps.iter().zip(&other.steps).all(same)
+    }
+
+    /// Adds the evidence of the same skill, learned from other examples.
+    pub fn merge(&mut self, other: Self) {
+        self.examples += other.examples;
+        self.search_work += other.search_work;
+        for (step, other) in self.steps.iter_mut().zip(other.steps) {
+            step.gaps.extend(other.gaps);
+            step.routes.extend(other.routes);
+        }
+    }
+
+    /// The skill in the domain's own words: a line for the head, then indented lines.
+    pub fn describe(&self, domain: &Domain) -> String {
+        domain.predicates[self.head.predicate].name.clone()
+    }
+}

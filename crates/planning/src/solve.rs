@@ -1,0 +1,69 @@
+//! Solving one problem.
+
+use pddl::{Domain, Plan, Problem};
+use utility::{Budget, Stop};
+
+use crate::{Kinds, Knowledge};
+
+/// How to solve and to learn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The kinds of knowledge to use and to learn.
+    pub kinds: Kinds,
+    /// Seeds every random choice.
+    pub seed: u64,
+    /// Whether to go on improving the plan until the budget is spent.
+    pub anytime: bool,
+    /// Whether the knowledge is kept afterwards, which makes it worth learning from the result.
+    pub retain: bool,
+}
+
+/// How a problem ended.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// A plan that the validator accepted.
+    Solved(Solution),
+    /// It is proved that there is no plan.
+    Unsolvable {
+        /// The goals that cannot be reached even one at a time, as PDDL.
+        unreachable: Vec<String>,
+    },
+    /// No plan was found, and none was ruled out.
+    GaveUp,
+    /// A limit was reached before any plan was found.
+    Stopped(Stop),
+}
+
+/// A checked plan.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The steps.
+    pub plan: Plan,
+    /// Its cost, as the validator computed it.
+    pub cost: f64,
+    /// What found it.
+    pub solver: Solver,
+    /// The work spent until the first plan, before any was spent on improving it.
+    pub work: u64,
+}
+
+/// What found a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solver {
+    /// Skills and routes, under the control rules.
+    Skills,
+    /// The complete search.
+    Search,
+}
+
+/// Solves `problem`, and adds to `knowledge` what that taught. New items name `source` as origin.
+pub fn solve(
+    _domain: &Domain,
+    _problem: &Problem,
+    _source: &str,
+    _knowledge: &mut Knowledge,
+    _options: Options,
+    _budget: &Budget,
+) -> Outcome {
+    Outcome::GaveUp
+}
