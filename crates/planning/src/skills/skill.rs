@@ -1,6 +1,6 @@
 //! A few lifted steps that achieve one atom, with gaps.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pddl::{ActionId, Atom, Domain, Term};
 
@@ -28,7 +28,8 @@ pub struct SkillStep {
     /// One term a parameter.
     pub terms: Vec<Term>,
     /// The preconditions that some example achieved by steps that the skill leaves out.
-    pub gaps: BTreeSet<Atom>,
+    /// Each counts the examples in which it was the last of several to be achieved.
+    pub gaps: BTreeMap<Atom, i64>,
     /// The preconditions that are reached by a route.
     pub routes: BTreeSet<Atom>,
 }
@@ -47,7 +48,9 @@ impl Skill {
         self.examples += other.examples;
         self.search_work += other.search_work;
         for (step, other) in self.steps.iter_mut().zip(other.steps) {
-            step.gaps.extend(other.gaps);
+            for (gap, lateness) in other.gaps {
+                *step.gaps.entry(gap).or_default() += lateness;
+            }
             step.routes.extend(other.routes);
         }
     }
