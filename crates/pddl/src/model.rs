@@ -62,6 +62,15 @@ impl Domain {
         let ancestors = object.types.iter().flat_map(|&own| &self.types[own].ancestors);
         ancestors.into_iter().any(|ancestor| types.contains(ancestor))
     }
+
+    /// For each predicate, whether axioms derive it.
+    pub fn derived_predicates(&self) -> IndexVec<PredicateId, bool> {
+        let mut derived = index_vec::index_vec![false; self.predicates.len()];
+        for axiom in self.strata.iter().flatten() {
+            derived[axiom.head.predicate] = true;
+        }
+        derived
+    }
 }
 
 /// A type and its place in the hierarchy.
@@ -196,6 +205,24 @@ impl Condition {
             other => std::slice::from_ref(other),
         }
     }
+
+    /// Calls `visit` with the predicate (none for an equality) and the terms of each literal, and
+    /// with whether the literal counts as positive when the whole formula counts as `positive`.
+    pub(crate) fn for_each_literal(
+        &self,
+        positive: bool,
+        visit: &mut impl FnMut(Option<PredicateId>, &[Term], bool),
+    ) {
+        match self {
+            Self::Atom(atom) => visit(Some(atom.predicate), &atom.terms, positive),
+            Self::Equal(left, right) => visit(None, &[*left, *right], positive),
+            Self::Not(part) => part.for_each_literal(!positive, visit),
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter().for_each(|part| part.for_each_literal(positive, visit));
+            }
+            Self::Exists(_, part) | Self::Forall(_, part) => part.for_each_literal(positive, visit),
+        }
+    }
 }
 
 /// A number that depends on objects, but not on the state.
@@ -220,6 +247,19 @@ pub enum Operator {
     Multiply,
     /// `/`
     Divide,
+}
+
+impl Operator {
+    /// The result, unless it is undefined.
+    pub fn apply(self, left: f64, right: f64) -> Option<f64> {
+        let value = match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+        };
+        value.is_finite().then_some(value)
+    }
 }
 
 /// A predicate applied to objects.
@@ -261,13 +301,7 @@ impl Problem {
             }
             Expression::Binary(operator, left, right) => {
                 let (left, right) = (self.evaluate(left, binding)?, self.evaluate(right, binding)?);
-                let value = match operator {
-                    Operator::Add => left + right,
-                    Operator::Subtract => left - right,
-                    Operator::Multiply => left * right,
-                    Operator::Divide => left / right,
-                };
-                value.is_finite().then_some(value)
+                operator.apply(left, right)
             }
         }
     }
