@@ -1,0 +1,40 @@
+; Synthetic: written by `cargo run --example greenhouse`.
+(define (problem day-7) (:domain greenhouse)
+  (:objects
+    a1 a2 a3 a4 a5 b1 b2 b3 b4 b5 c1 c2 c3 c4 c5 d1 d2 d3 d4 d5 e1 e2 e3 e4 e5 - tile
+    c2-left b3-right e2-right a2-left e3-left a3-left d4-right e2-left d3-left b2-left
+    e4-right a2-right - bed
+    basil1 leek1 tomato1 chilli1 kale1 melon1 thyme1 basil2 leek2 tomato2 chilli2 kale2 - seedling)
+  (:init
+    (path a1 a2) (path a2 a1) (path a2 a3) (path a3 a2) (path a3 a4) (path a4 a3)
+    (path a4 a5) (path a5 a4) (path b1 b2) (path b2 b1) (path b2 b3) (path b3 b2)
+    (path b3 b4) (path b4 b3) (path b4 b5) (path b5 b4) (path c1 c2) (path c2 c1)
+    (path c2 c3) (path c3 c2) (path c3 c4) (path c4 c3) (path c4 c5) (path c5 c4)
+    (path d1 d2) (path d2 d1) (path d2 d3) (path d3 d2) (path d3 d4) (path d4 d3)
+    (path d4 d5) (path d5 d4) (path e1 e2) (path e2 e1) (path e2 e3) (path e3 e2)
+    (path e3 e4) (path e4 e3) (path e4 e5) (path e5 e4) (path a1 b1) (path b1 a1)
+    (path a5 b5) (path b5 a5) (path b1 c1) (path c1 b1) (path b5 c5) (path c5 b5)
+    (path c1 d1) (path d1 c1) (path c5 d5) (path d5 c5) (path d1 e1) (path e1 d1)
+    (path d5 e5) (path e5 d5) (tap-at a5) (tap-at d5) (robot-at a1) (hand-free)
+    (beside c2-left c2) (bare c2-left) (uncovered c2-left) (waiting-at basil1 c1)
+    (beside b3-right b3) (bare b3-right) (uncovered b3-right) (waiting-at leek1 e1)
+    (beside e2-right e2) (bare e2-right) (uncovered e2-right) (waiting-at tomato1 e1)
+    (beside a2-left a2) (bare a2-left) (uncovered a2-left) (waiting-at chilli1 c1)
+    (beside e3-left e3) (bare e3-left) (uncovered e3-left) (waiting-at kale1 e1)
+    (beside a3-left a3) (bare a3-left) (uncovered a3-left) (waiting-at melon1 a1)
+    (beside d4-right d4) (bare d4-right) (uncovered d4-right) (waiting-at thyme1 b1)
+    (beside e2-left e2) (bare e2-left) (uncovered e2-left) (waiting-at basil2 a1)
+    (beside d3-left d3) (bare d3-left) (uncovered d3-left) (waiting-at leek2 d1)
+    (beside b2-left b2) (bare b2-left) (uncovered b2-left) (waiting-at tomato2 e1)
+    (beside e4-right e4) (bare e4-right) (uncovered e4-right) (waiting-at chilli2 a1)
+    (beside a2-right a2) (bare a2-right) (uncovered a2-right) (waiting-at kale2 d1))
+  (:goal (and
+    (tucked-in e2-right) (planted tomato1 e2-right) (watered d4-right) (watered a2-right)
+    (watered e2-right) (watered e3-left) (tucked-in a3-left) (tucked-in a2-left)
+    (tucked-in e2-left) (watered a2-left) (tucked-in b2-left) (planted chilli2 e4-right)
+    (planted basil1 c2-left) (planted leek1 b3-right) (watered c2-left)
+    (planted thyme1 d4-right) (planted melon1 a3-left) (watered d3-left)
+    (planted chilli1 a2-left) (watered e4-right) (watered b2-left)
+    (planted basil2 e2-left) (watered a3-left) (watered e2-left) (tucked-in c2-left)
+    (planted leek2 d3-left) (tucked-in e4-right) (planted kale1 e3-left)
+    (planted kale2 a2-right) (planted tomato2 b2-left) (watered b3-right))))
