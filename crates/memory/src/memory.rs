@@ -1,0 +1,95 @@
+//! The verbs.
+
+use std::path::Path;
+
+use planning::{Kinds, Options};
+use utility::Limits;
+
+use crate::store::Store;
+use crate::{Contents, Error, Event, Inputs, Learned, PlanFiles, Solved, Validated, planner};
+
+/// What has been learned, and the verbs that use it and add to it.
+///
+/// Several processes may use one file at once. Each call starts from what is committed by then.
+#[derive(Debug)]
+pub struct Memory {
+    store: Store,
+}
+
+/// How to solve and to learn.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The kinds of knowledge to use and to learn.
+    pub kinds: Kinds,
+    /// Seeds every random choice.
+    pub seed: u64,
+    /// Whether to go on improving plans until a limit is reached.
+    pub anytime: bool,
+    /// The limits on the whole call.
+    pub limits: Limits,
+}
+
+impl Settings {
+    pub(crate) fn options(&self, retain: bool) -> Options {
+        Options { kinds: self.kinds, seed: self.seed, anytime: self.anytime, retain }
+    }
+}
+
+impl Memory {
+    /// The memory at `path`. If there is none, the first thing learned creates it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self { store: Store::open(path.as_ref())? })
+    }
+
+    /// The memory at `path`, which must exist. Nothing in it will change.
+    pub fn open_frozen(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self { store: Store::open_frozen(path.as_ref())? })
+    }
+
+    /// An empty memory that lasts as long as this value.
+    pub fn in_ram() -> Self {
+        Self { store: Store::in_ram() }
+    }
+
+    /// The same memory, in which nothing will change from now on.
+    pub fn frozen(mut self) -> Self {
+        self.store.freeze();
+        self
+    }
+
+    /// Learns from problems, from any plans that come with them, and from the problems it kept.
+    ///
+    /// A file that cannot be used is skipped. If none can, the call fails and changes nothing.
+    pub fn learn(
+        &mut self,
+        inputs: &Inputs,
+        settings: &Settings,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Learned, Error> {
+        planner::learn(&mut self.store, inputs, settings, &mut observer)
+    }
+
+    /// Solves each problem in turn and, unless frozen, learns from it.
+    ///
+    /// A problem that fails has its error in its answer. The call itself fails only if the domain
+    /// or the memory cannot be used.
+    pub fn solve(
+        &mut self,
+        inputs: &Inputs,
+        plan_files: &PlanFiles,
+        settings: &Settings,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Solved, Error> {
+        planner::solve(&mut self.store, inputs, plan_files, settings, &mut observer)
+    }
+
+    /// What it knows: everything, or the one item whose id is `item`.
+    pub fn show(&mut self, item: Option<&str>) -> Result<Contents, Error> {
+        planner::show(&mut self.store, item)
+    }
+
+    /// Checks anyone's plan against its domain and problem. It needs no knowledge.
+    pub fn validate(inputs: &Inputs, mut observer: impl FnMut(Event)) -> Result<Validated, Error> {
+        planner::validate(inputs, &mut observer)
+    }
+}

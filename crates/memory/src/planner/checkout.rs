@@ -1,0 +1,131 @@
+//! A working copy of what a memory knows about a domain.
+//!
+//! An edit of the domain writes nothing to the items. Whether one still holds is decided each time
+//! it is loaded, so undoing the edit brings it back, and two versions can be in use at once.
+
+use pddl::{Domain, Source};
+use planning::{Kinds, Knowledge, Rule, Skill};
+use rusqlite::Connection;
+
+use super::reading::{Lesson, parse_stored};
+use super::report::Changes;
+use super::shelf::Shelf;
+use super::stored::Storable;
+use super::vocabulary::Vocabulary;
+use crate::event::Observer;
+use crate::store::domains::{self, Version};
+use crate::store::problems::{self, Sighting};
+use crate::store::{Fault, Store};
+use crate::{Error, Event, Notice, Refusal};
+
+/// Ties the planner's [`Knowledge`] to the file. It is of no use after one of its calls has failed.
+#[derive(Debug)]
+pub struct Checkout<'a> {
+    pub store: &'a mut Store,
+    vocabulary: Vocabulary<'a>,
+    /// The domain, until a commit makes it the memory's current one.
+    unsaved_domain: Option<Version>,
+    skills: Shelf<Skill>,
+    rules: Shelf<Rule>,
+}
+
+/// What one commit did.
+#[derive(Debug, Default)]
+pub struct Commit {
+    pub changes: Changes,
+    /// How many distinct problems there have been, if the commit added to them.
+    pub problems_seen: Option<u64>,
+}
+
+impl<'a> Checkout<'a> {
+    /// Loads the items of the given kinds that hold in `domain`, whose text is `text`.
+    pub fn open(
+        store: &'a mut Store,
+        domain: &'a Domain,
+        text: String,
+        kinds: Kinds,
+        observer: &mut Observer,
+    ) -> Result<(Self, Knowledge), Error> {
+        let vocabulary = Vocabulary::new(domain);
+        let (held, skills, rules) = store.read(|connection| {
+            let held = domains::current(connection)?;
+            if let Some(held) = &held {
+                refuse_stranger(held, &vocabulary)?;
+            }
+            let skills = load(connection, &vocabulary, kinds)?;
+            Ok((held, skills, load(connection, &vocabulary, kinds)?))
+        })?;
+        let knowledge = Knowledge { skills: skills.items.clone(), rules: rules.items.clone() };
+
+        let structure = vocabulary.structure;
+        if held.as_ref().is_some_and(|held| held.structure != structure) && kinds != Kinds::NONE {
+            let kept = skills.items.len() + rules.items.len();
+            let retired = skills.outdated + rules.outdated;
+            observer(Event::Notice(Notice::DomainEdited { kept, retired }));
+        }
+        let is_new = held.is_none_or(|held| held.text != text);
+        let unsaved_domain = is_new.then_some(Version { structure, text });
+        Ok((Self { store, vocabulary, unsaved_domain, skills, rules }, knowledge))
+    }
+
+    /// Writes, in one transaction, what `knowledge` has gained and which problems it came from.
+    pub fn commit(&mut self, knowledge: &Knowledge, seen: &[Sighting]) -> Result<Commit, Error> {
+        self.store.write(|connection| {
+            let vocabulary = &self.vocabulary;
+            if let Some(version) = self.unsaved_domain.take() {
+                // Another process may have been first to use the file.
+                if let Some(held) = domains::current(connection)? {
+                    refuse_stranger(&held, vocabulary)?;
+                }
+                domains::adopt(connection, &version)?;
+            }
+            let mut commit = Commit::default();
+            self.skills.save(&knowledge.skills, connection, vocabulary, &mut commit.changes)?;
+            self.rules.save(&knowledge.rules, connection, vocabulary, &mut commit.changes)?;
+            for sighting in seen {
+                commit.problems_seen =
+                    problems::note(connection, sighting)?.or(commit.problems_seen);
+            }
+            Ok(commit)
+        })
+    }
+
+    /// Takes back what `knowledge` has gained, and says what that was.
+    pub fn revert(&self, knowledge: &mut Knowledge) -> Changes {
+        let mut changes = Changes::default();
+        self.skills.restore(&mut knowledge.skills, &mut changes);
+        self.rules.restore(&mut knowledge.rules, &mut changes);
+        changes
+    }
+
+    /// The kept problems that can still be read in this version of the domain.
+    pub fn sample(&mut self, except: &[Sighting]) -> Result<Vec<Lesson>, Error> {
+        let mut sources = self.store.read(|connection| Ok(problems::sample(connection)?))?;
+        sources.retain(|source| !except.iter().any(|sighting| sighting.is_of(&source.text)));
+        let read = |source: Source| {
+            let problem = pddl::read_problem(self.vocabulary.domain, &source).ok()?.value;
+            Some(Lesson { origin: source.name, problem, plan: None })
+        };
+        Ok(sources.into_iter().filter_map(read).collect())
+    }
+}
+
+fn load<T: Storable>(
+    connection: &Connection,
+    vocabulary: &Vocabulary,
+    kinds: Kinds,
+) -> Result<Shelf<T>, Fault> {
+    if kinds.contains(T::KIND) { Shelf::load(connection, vocabulary) } else { Ok(Shelf::default()) }
+}
+
+/// A domain that has nothing to do with the memory's is the user's slip, not an edit.
+fn refuse_stranger(held: &Version, given: &Vocabulary) -> Result<(), Fault> {
+    if held.structure == given.structure {
+        return Ok(());
+    }
+    let held = parse_stored(held)?;
+    if Vocabulary::new(&held).is_related_to(given) {
+        return Ok(());
+    }
+    Err(Refusal::OtherDomain { held: held.name, given: given.domain.name.clone() }.into())
+}

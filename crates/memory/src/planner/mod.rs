@@ -1,0 +1,21 @@
+//! The verbs of a planning memory.
+
+mod checkout;
+mod inputs;
+mod learn;
+mod plan_files;
+mod reading;
+pub mod report;
+mod shelf;
+mod show;
+mod solve;
+mod stored;
+mod validate;
+mod vocabulary;
+
+pub use inputs::Inputs;
+pub use learn::learn;
+pub use plan_files::{Destination, PlanFiles};
+pub use show::show;
+pub use solve::solve;
+pub use validate::validate;

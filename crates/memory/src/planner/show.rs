@@ -1,0 +1,77 @@
+//! The verb `show`.
+
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+
+use planning::{Rule, Skill, Standing};
+use rusqlite::Connection;
+use rustc_hash::FxHashMap;
+
+use super::reading::parse_stored;
+use super::stored::{Evidence, Storable};
+use super::vocabulary::Vocabulary;
+use crate::store::{Fault, Store, domains, items, problems};
+use crate::{Contents, Entry, Error, Refusal};
+
+pub fn show(store: &mut Store, item: Option<&str>) -> Result<Contents, Error> {
+    let contents = store.read(|connection| {
+        let Some(version) = domains::current(connection)? else { return Ok(Contents::default()) };
+        let domain = parse_stored(&version)?;
+        let vocabulary = Vocabulary::new(&domain);
+        let (problems_seen, problems_kept) = problems::count(connection)?;
+        Ok(Contents {
+            domain: Some(domain.name.clone()),
+            problems_seen,
+            problems_kept,
+            skills: entries::<Skill>(connection, &vocabulary, item)?,
+            rules: entries::<Rule>(connection, &vocabulary, item)?,
+        })
+    })?;
+    match item {
+        Some(item) if contents.skills.is_empty() && contents.rules.is_empty() => {
+            Err(Error::UnknownItem { item: item.to_owned() })
+        }
+        _ => Ok(contents),
+    }
+}
+
+fn entries<T: Storable>(
+    connection: &Connection,
+    vocabulary: &Vocabulary,
+    wanted: Option<&str>,
+) -> Result<Vec<Entry>, Fault> {
+    let mut older_domains = FxHashMap::default();
+    let mut entries = Vec::new();
+    for row in items::all(connection, T::NOUN)? {
+        if wanted.is_some_and(|id| !id.eq_ignore_ascii_case(&row.id.to_string())) {
+            continue;
+        }
+        let content = T::from_row(&row, vocabulary)?;
+        let description = match &content {
+            Some(content) => content.description(vocabulary.domain),
+            // It is told in the words of the last version of the domain that it held in.
+            None => {
+                let domain = match older_domains.entry(row.domain) {
+                    Occupied(known) => known.into_mut(),
+                    Vacant(new) => {
+                        new.insert(parse_stored(&domains::get(connection, row.domain)?)?)
+                    }
+                };
+                let damaged = || Refusal::Damaged(format!("{} does not fit its domain", row.id));
+                T::from_row(&row, &Vocabulary::new(domain))?
+                    .ok_or_else(damaged)?
+                    .description(domain)
+            }
+        };
+        entries.push(Entry {
+            id: row.id,
+            description,
+            origin: row.origin,
+            examples: serde_json::from_str::<Evidence>(&row.evidence)?.examples,
+            standing: if content.is_some() { row.standing } else { Standing::Retired },
+            outdated: content.is_none(),
+            record: row.record,
+        });
+    }
+    entries.sort_by_key(|entry| entry.standing);
+    Ok(entries)
+}

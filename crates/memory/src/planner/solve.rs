@@ -1,0 +1,177 @@
+//! The verb `solve`.
+
+use std::time::Instant;
+
+use pddl::{Domain, Problem};
+use planning::{Example, Kind, Knowledge, Outcome, Progress};
+use utility::{Budget, Limits, Stop};
+
+use super::checkout::Checkout;
+use super::reading::{read_domain, read_problem};
+use super::{Inputs, PlanFiles};
+use crate::event::Observer;
+use crate::store::Store;
+use crate::{Answer, Error, Event, Input, Review, Settings, Size, Solution, Solved, Status};
+
+/// The fuel for measuring the control rules again after the `problems_seen`th distinct problem,
+/// if that is due. Reviews grow rarer by halves, so that their share of a stream tends to nothing.
+fn review_fuel(problems_seen: u64) -> Option<u64> {
+    /// About two seconds.
+    const FUEL: u64 = 200_000_000;
+    problems_seen.is_power_of_two().then_some(FUEL)
+}
+
+pub fn solve(
+    store: &mut Store,
+    inputs: &Inputs,
+    plan_files: &PlanFiles,
+    settings: &Settings,
+    observer: &mut Observer,
+) -> Result<Solved, Error> {
+    let started = Instant::now();
+    let (domain, text) = read_domain(inputs, store, observer)?;
+    if let Some(plan) = inputs.plans.first() {
+        return Err(Error::UnexpectedPlan { plan: plan.name() });
+    }
+    if inputs.problems.is_empty() {
+        return Err(Error::NoProblem);
+    }
+    let (checkout, knowledge) = Checkout::open(store, &domain, text, settings.kinds, observer)?;
+    let mut run = Run { domain: &domain, checkout, knowledge, plan_files, settings };
+
+    let total = inputs.problems.len();
+    let (mut answers, mut reviews) = (Vec::new(), Vec::new());
+    for (position, input) in inputs.problems.iter().enumerate() {
+        observer(Event::Progress(Progress { stage: "solving", done: position, total }));
+        let budget = Budget::new(share_of_limits(settings, total - position));
+        let (answer, problems_seen) = run.answer(position, input, &budget, observer)?;
+        observer(Event::Answered(&answer));
+        let failed = answer.error.is_some();
+        answers.push(answer);
+        if ends_the_run(&settings.limits).is_some() {
+            if failed {
+                break;
+            }
+        } else if let Some(fuel) = problems_seen.and_then(review_fuel)
+            && settings.kinds.contains(Kind::Rules)
+        {
+            let review = run.review(fuel, observer)?;
+            observer(Event::Reviewed(&review));
+            reviews.push(review);
+        }
+    }
+    let failure = answers.iter().find_map(|answer| answer.error.as_ref());
+    Ok(Solved {
+        status: failure.map_or(Status::Done, Error::status),
+        not_attempted: total - answers.len(),
+        answers,
+        reviews,
+        seconds: started.elapsed().as_secs_f64(),
+    })
+}
+
+/// Running out of memory ends only the problem that did it.
+fn ends_the_run(limits: &Limits) -> Option<Stop> {
+    Limits { memory: None, ..limits.clone() }.reached()
+}
+
+/// A run that improves plans to the limit splits its time, or the first problem would take it all.
+fn share_of_limits(settings: &Settings, problems_left: usize) -> Limits {
+    let now = Instant::now();
+    let shares = if settings.anytime { problems_left as f64 } else { 1.0 };
+    let share = |end: Instant| now + end.saturating_duration_since(now).div_f64(shares);
+    Limits { deadline: settings.limits.deadline.map(share), ..settings.limits.clone() }
+}
+
+struct Run<'a> {
+    domain: &'a Domain,
+    checkout: Checkout<'a>,
+    knowledge: Knowledge,
+    plan_files: &'a PlanFiles,
+    settings: &'a Settings,
+}
+
+impl Run<'_> {
+    /// The answer, once all that it reports is written, and the count of problems if it rose.
+    fn answer(
+        &mut self,
+        position: usize,
+        input: &Input,
+        budget: &Budget,
+        observer: &mut Observer,
+    ) -> Result<(Answer, Option<u64>), Error> {
+        let started = Instant::now();
+        let mut answer = Answer { problem: input.name(), ..Answer::default() };
+        let read = match ends_the_run(&self.settings.limits) {
+            Some(stop) => Err(Error::Stopped { subject: input.name(), stop }),
+            None => read_problem(self.domain, input, observer),
+        };
+        let (problem, mut sighting) = match read {
+            Ok(read) => read,
+            Err(error) => return Ok((Answer { error: Some(error), ..answer }, None)),
+        };
+        let goals = problem.goal.conjuncts().len();
+        answer.size = Some(Size { objects: problem.objects.len(), goals });
+        match self.find_plan(position, input, &problem, budget) {
+            Ok(solution) => answer.solution = Some(solution),
+            Err(error) => answer.error = Some(error),
+        }
+        answer.work = budget.work();
+
+        let mut problems_seen = None;
+        if self.checkout.store.is_frozen() {
+            answer.knowledge = self.checkout.revert(&mut self.knowledge);
+        } else {
+            if answer.status() == Status::Unsolvable {
+                // No rule can do better or worse on it.
+                sighting.source = None;
+            }
+            let commit = self.checkout.commit(&self.knowledge, &[sighting])?;
+            (answer.knowledge, problems_seen) = (commit.changes, commit.problems_seen);
+        }
+        answer.seconds = started.elapsed().as_secs_f64();
+        Ok((answer, problems_seen))
+    }
+
+    fn find_plan(
+        &mut self,
+        position: usize,
+        input: &Input,
+        problem: &Problem,
+        budget: &Budget,
+    ) -> Result<Solution, Error> {
+        let options = self.settings.options(!self.checkout.store.is_frozen());
+        let (domain, origin) = (self.domain, input.file_name());
+        match planning::solve(domain, problem, &origin, &mut self.knowledge, options, budget) {
+            Outcome::Solved(planning::Solution { plan, cost, solver, work }) => {
+                let text = pddl::plan_text(domain, problem, &plan, cost);
+                let plan_file = self.plan_files.write(position, &text)?;
+                let text = plan_file.is_none().then_some(text);
+                Ok(Solution { plan: text, plan_file, steps: plan.len(), cost, solver, work })
+            }
+            Outcome::Unsolvable { unreachable } => {
+                Err(Error::Unsolvable { problem: input.name(), unreachable })
+            }
+            Outcome::GaveUp => Err(Error::GaveUp { problem: input.name() }),
+            Outcome::Stopped(stop) => Err(Error::Stopped { subject: input.name(), stop }),
+        }
+    }
+
+    fn review(&mut self, fuel: u64, observer: &mut Observer) -> Result<Review, Error> {
+        let started = Instant::now();
+        let sample = self.checkout.sample(&[])?;
+        let examples: Vec<Example> = sample.iter().map(|lesson| lesson.example()).collect();
+        let budget = Budget::new(self.settings.limits.clone());
+        let options = self.settings.options(true);
+        let report = &mut |progress, _: &Knowledge| observer(Event::Progress(progress));
+        budget.within(fuel, || {
+            planning::review(self.domain, &examples, &mut self.knowledge, options, &budget, report);
+        });
+        Ok(Review {
+            problems: examples.len(),
+            knowledge: self.checkout.commit(&self.knowledge, &[])?.changes,
+            work: budget.work(),
+            seconds: started.elapsed().as_secs_f64(),
+        })
+    }
+}
