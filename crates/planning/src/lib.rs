@@ -1,9 +1,11 @@
 //! A planner that learns. It does no I/O and prints nothing.
 
+pub mod ground;
 mod knowledge;
 mod learn;
 pub mod lifted;
 mod rules;
+pub mod search;
 mod skills;
 mod solve;
 

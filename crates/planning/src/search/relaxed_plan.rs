@@ -1,0 +1,189 @@
+//! The FF heuristic: the length of a plan that ignores deletions (Hoffmann & Nebel), with each
+//! proposition supported by the rule that is cheapest under the additive heuristic.
+//!
+//! Not admissible. Safe: it reports a dead end only where the [`Relaxation`] cannot reach the
+//! goal, and that derives all that any plan could. It counts steps, which guides a greedy search
+//! better than costs do, and lets costs break ties. It prefers the operators of the relaxed plan.
+
+use fixedbitset::FixedBitSet;
+use utility::Budget;
+
+use super::lookahead::{Intention, Lookahead};
+use super::{GroundSpace, Heuristic, StateId, TaskSpace, Visit};
+use crate::ground::{Meter, OperatorId, Relaxation};
+
+/// Additive costs can grow exponentially. They stop here, so that a bucket queue can hold them.
+const HIGHEST_COST: u32 = 1 << 13;
+
+const UNREACHED: u32 = u32::MAX;
+
+/// A rule's state in one evaluation.
+#[derive(Clone, Copy)]
+struct Tally {
+    missing: u32,
+    /// Its own cost, plus that of the conditions reached so far.
+    cost: u32,
+}
+
+pub(super) struct RelaxedPlan {
+    relaxation: Relaxation,
+    goals: Vec<u32>,
+    is_goal: FixedBitSet,
+    fresh_tallies: Vec<Tally>,
+    tallies: Vec<Tally>,
+    agenda: Agenda,
+    is_supported: FixedBitSet,
+    is_chosen: FixedBitSet,
+    /// The relaxed plan of the state last evaluated.
+    plan: Vec<Intention>,
+    lookahead: Lookahead,
+}
+
+/// The cheapest known way to each proposition, and the propositions by cost.
+struct Agenda {
+    costs: Vec<u32>,
+    supporters: Vec<u32>,
+    buckets: Vec<Vec<u32>>,
+    /// The buckets from here on are empty.
+    end: usize,
+    /// Each rule's real cost, or nothing if all operators cost the same.
+    prices: Vec<f32>,
+}
+
+impl Agenda {
+    fn clear(&mut self) {
+        self.costs.fill(UNREACHED);
+        self.buckets[..self.end].iter_mut().for_each(Vec::clear);
+        self.end = 1;
+    }
+
+    /// Notes that `rule` yields `results`. What costs `level` or less is settled.
+    #[inline]
+    fn offer(&mut self, rule: u32, results: &[u32], cost: u32, level: u32) {
+        let cost = cost.min(HIGHEST_COST);
+        for &result in results {
+            let known = self.costs[result as usize];
+            if cost < known {
+                self.costs[result as usize] = cost;
+                self.supporters[result as usize] = rule;
+                self.end = self.end.max(cost as usize + 1);
+                if self.buckets.len() < self.end {
+                    self.buckets.resize(self.end, Vec::new());
+                }
+                self.buckets[cost as usize].push(result);
+            } else if !self.prices.is_empty() && cost == known && cost > level {
+                let supporter = &mut self.supporters[result as usize];
+                if self.prices[rule as usize] < self.prices[*supporter as usize] {
+                    *supporter = rule;
+                }
+            }
+        }
+    }
+}
+
+impl RelaxedPlan {
+    pub async fn new(space: &TaskSpace, relaxation: Relaxation, meter: &Meter) -> Self {
+        let task = space.task();
+        let (propositions, rules) = (relaxation.proposition_count(), relaxation.conditions.len());
+        let (mut tallies, mut prices) = (Vec::with_capacity(rules), Vec::new());
+        for (rule, conditions) in relaxation.conditions.iter().enumerate() {
+            let price = task.costs.get(rule).copied();
+            tallies.push(Tally { missing: conditions.len() as u32, cost: price.is_some().into() });
+            prices.extend((!space.has_uniform_costs()).then_some(price.unwrap_or(0.0) as f32));
+            meter.charge(1).await;
+        }
+        let goals: Vec<u32> = Relaxation::propositions(task, &space.goal).collect();
+        let (costs, supporters) = (vec![UNREACHED; propositions], vec![0; propositions]);
+        Self {
+            is_goal: goals.iter().map(|&goal| goal as usize).collect(),
+            goals,
+            fresh_tallies: tallies.clone(),
+            tallies,
+            agenda: Agenda { costs, supporters, buckets: vec![Vec::new()], end: 1, prices },
+            is_supported: FixedBitSet::with_capacity(propositions),
+            is_chosen: FixedBitSet::with_capacity(rules),
+            plan: Vec::new(),
+            lookahead: Lookahead::new(task, meter).await,
+            relaxation,
+        }
+    }
+
+    /// Settles propositions from the cheapest up, and says whether that reached every goal.
+    fn explore(&mut self, state: &[u64], budget: &Budget) -> bool {
+        let Self { relaxation, agenda, .. } = self;
+        let tallies = &mut self.tallies[..];
+        tallies.copy_from_slice(&self.fresh_tallies);
+        agenda.clear();
+        for proposition in relaxation.given(state) {
+            agenda.costs[proposition as usize] = 0;
+            agenda.buckets[0].push(proposition);
+        }
+        for &rule in &relaxation.unconditional {
+            agenda.offer(rule, &relaxation.results[rule as usize], tallies[rule as usize].cost, 0);
+        }
+        let mut open_goals = self.is_goal.count_ones(..);
+        let (mut level, mut place, mut nanoseconds) = (0, 0, tallies.len() / 4);
+        while open_goals > 0 && (level as usize) < agenda.end {
+            let Some(&proposition) = agenda.buckets[level as usize].get(place) else {
+                (level, place, nanoseconds) = (level + 1, 0, nanoseconds + 2);
+                continue;
+            };
+            place += 1;
+            if agenda.costs[proposition as usize] < level {
+                continue;
+            }
+            open_goals -= usize::from(self.is_goal.contains(proposition as usize));
+            let consumers = &relaxation.consumers[proposition as usize];
+            nanoseconds += 10 + consumers.len();
+            for &rule in consumers {
+                let tally = &mut tallies[rule as usize];
+                tally.missing -= 1;
+                tally.cost = tally.cost.saturating_add(level);
+                if tally.missing == 0 {
+                    agenda.offer(rule, &relaxation.results[rule as usize], tally.cost, level);
+                    nanoseconds += 5;
+                }
+            }
+        }
+        budget.spend(nanoseconds as u64 / 10);
+        open_goals == 0
+    }
+
+    /// Collects the supporters of the goals, of their conditions, and so on.
+    fn extract(&mut self, operators: usize, budget: &Budget) {
+        self.plan.clear();
+        self.is_supported.clear();
+        self.is_chosen.clear();
+        let mut pending = self.goals.clone();
+        while let Some(purpose) = pending.pop() {
+            let cost = self.agenda.costs[purpose as usize];
+            if cost == 0 || self.is_supported.put(purpose as usize) {
+                continue;
+            }
+            let rule = self.agenda.supporters[purpose as usize] as usize;
+            if !self.is_chosen.put(rule) {
+                pending.extend(&self.relaxation.conditions[rule]);
+                if rule < operators {
+                    self.plan.push(Intention { operator: OperatorId::new(rule), purpose, cost });
+                }
+            }
+        }
+        budget.spend(4 * self.plan.len() as u64);
+    }
+}
+
+impl<S: GroundSpace> Heuristic<S> for RelaxedPlan {
+    fn evaluate(&mut self, visit: Visit<S>) -> Option<u64> {
+        let space = visit.space.base();
+        self.explore(space.bits(*visit.state), visit.budget).then_some(())?;
+        self.extract(space.task().costs.len(), visit.budget);
+        let applicable = self.plan.iter().filter(|intention| intention.cost == 1);
+        visit.preferred.extend(applicable.map(|intention| S::Move::from(intention.operator)));
+        Some(self.plan.len() as u64)
+    }
+
+    fn look_ahead(&mut self, space: &S, &state: &StateId, budget: &Budget) -> Vec<S::Move> {
+        let path = self.lookahead.run(space.base(), state, &self.plan, budget);
+        path.into_iter().map(S::Move::from).collect()
+    }
+}
