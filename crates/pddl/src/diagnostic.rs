@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::Source;
 
@@ -106,18 +106,20 @@ impl fmt::Display for Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        // The snippet cannot supply the place: it would count columns from where the line was cut.
-        let place = Origin::path(&self.file).line(self.line).char_column(self.column);
         let token = self.before.len()..self.before.len() + self.token.len();
         let snippet = Snippet::source(format!("{}{}{}", self.before, self.token, self.after))
             .line_start(self.line)
             .annotation(AnnotationKind::Primary.span(token));
         let report = level
             .primary_title(&self.message)
-            .element(place)
             .element(snippet)
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        out.write_str(&Renderer::plain().render(&[report]))
+        let rendered = Renderer::plain().render(&[report]);
+        // The snippet cannot give the place: it would count columns from where the line was cut.
+        let (title, excerpt) = rendered.split_once('\n').unwrap_or((&rendered, ""));
+        let Self { file, line, column, .. } = self;
+        let gutter = " ".repeat(line.to_string().len());
+        write!(out, "{title}\n{gutter}--> {file}:{line}:{column}\n{excerpt}")
     }
 }
 

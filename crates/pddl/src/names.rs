@@ -62,7 +62,7 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     if name.len() > LONGEST_TYPED_NAME {
         return None;
     }
-    let most_edits = name.len().div_ceil(3);
+    let most_edits = ((name.len() + 1) / 3).max(1);
     known
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= most_edits)

@@ -39,20 +39,17 @@ const TOKENS_SNIFFED: usize = 12;
 /// Tells what a file holds from its first tokens, without checking the rest.
 pub fn sniff(source: &Source) -> FileKind {
     let text = source.text_after_byte_order_mark();
-    let mut previous = "";
+    // No plan nests its brackets, so a misspelt `define` is still sent to the right reader.
+    let mut depth = 0;
     for (token, span) in Tokens::new(text).take(TOKENS_SNIFFED) {
-        let word = text[span].trim();
-        if token != Token::Word || word.is_empty() {
-            continue;
+        let is = |word: &str| text[span.clone()].eq_ignore_ascii_case(word);
+        match token {
+            Token::Open => depth += 1,
+            Token::Close => depth -= 1,
+            _ if depth == 2 && is("domain") => return FileKind::Domain,
+            _ if depth == 2 && is("problem") => return FileKind::Problem,
+            _ => {}
         }
-        if previous.eq_ignore_ascii_case("define") {
-            if word.eq_ignore_ascii_case("domain") {
-                return FileKind::Domain;
-            } else if word.eq_ignore_ascii_case("problem") {
-                return FileKind::Problem;
-            }
-        }
-        previous = word;
     }
     FileKind::Plan
 }

@@ -1,6 +1,7 @@
 //! Derived predicates, and the order in which they are worked out.
 
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 use super::formula::Scope;
 use super::vocabulary::Vocabulary;
@@ -89,7 +90,7 @@ fn levels(
 }
 
 fn is_on_cycle(start: &Dependency, dependents: &IndexVec<PredicateId, Vec<Dependency>>) -> bool {
-    let mut reached = rustc_hash::FxHashSet::default();
+    let mut reached = FxHashSet::default();
     let mut open = vec![start.head];
     while let Some(predicate) = open.pop() {
         if reached.insert(predicate) {

@@ -42,21 +42,16 @@ fn next_step<'a>(items: &mut Items<'a>) -> Result<Option<(Node<'a>, Vec<Node<'a>
     const STEP: &str = "a step such as `(move a b)`";
     let mut label = None;
     while let Some(item) = items.next() {
-        let on_this_line = |next: &Node| next.is_on_line_of(item);
         let words: Vec<Node> = if item.is_list() {
             item.items().collect()
         } else if is_label(item) || (item.text() == "step" && items.peek().is_some_and(is_label)) {
             label = Some(item);
             continue;
         } else if item.text().starts_with('[') {
-            let mut last = item;
-            while !last.text().ends_with(']') && items.peek().is_some_and(|it| on_this_line(&it)) {
-                last = items.next().unwrap_or(last);
-            }
+            rest_of_line(item, items, |last, _| !last.text().ends_with(']'));
             continue;
         } else if label.is_some_and(|label| item.is_on_line_of(label)) {
-            let is_argument = |next: &Node| on_this_line(next) && !next.text().starts_with('[');
-            [item].into_iter().chain(items.take_while_ref(is_argument)).collect()
+            rest_of_line(item, items, |_, next| !next.text().starts_with('['))
         } else {
             return Err(item.expected(STEP));
         };
@@ -67,6 +62,21 @@ fn next_step<'a>(items: &mut Items<'a>) -> Result<Option<(Node<'a>, Vec<Node<'a>
         return Ok(Some((name, arguments.to_vec())));
     }
     Ok(None)
+}
+
+/// Takes `first` and the words after it on its line, while `goes_on` from one to the next.
+fn rest_of_line<'a>(
+    first: Node<'a>,
+    items: &mut Items<'a>,
+    goes_on: impl Fn(Node, Node) -> bool,
+) -> Vec<Node<'a>> {
+    let after = |&last: &Node<'a>| {
+        items
+            .peek()
+            .filter(|&next| !next.is_list() && next.is_on_line_of(last) && goes_on(last, next))?;
+        items.next()
+    };
+    std::iter::successors(Some(first), after).collect()
 }
 
 /// A step's number or time: `3:`, `0.001:`, or either half of `3 :`.

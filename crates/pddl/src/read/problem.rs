@@ -7,6 +7,7 @@ use super::expression::is_total_cost;
 use super::formula::Scope;
 use super::init::Init;
 use super::vocabulary::{Vocabulary, type_names};
+use crate::names::unknown;
 use crate::syntax::Document;
 use crate::{Change, Condition, Domain, Error, Metric, Problem, Source};
 
@@ -67,7 +68,7 @@ fn metric(definition: &Definition, domain: &Domain, initial: f64) -> Result<Metr
             "minimize" | "maximize" => {
                 return Err(direction.unsupported("metrics other than `minimize (total-cost)`"));
             }
-            _ => return Err(crate::names::unknown("keyword", direction, ["minimize", "maximize"])),
+            _ => return Err(unknown("keyword", direction, ["minimize", "maximize"])),
         }
     }
     let mut effects = domain.actions.iter().flat_map(|action| &action.effects);

@@ -8,7 +8,7 @@ use super::unsupported::refuse_formula;
 use crate::names::{Names, did_you_mean, nearest, unknown};
 use crate::print::{type_text, wrong_arity};
 use crate::syntax::{Items, Node};
-use crate::{Domain, Error, FunctionId, Object, ObjectId, PredicateId, Signature, TypeId};
+use crate::{Domain, Error, FunctionId, Object, ObjectId, PredicateId, Signature, Type, TypeId};
 
 /// All that a formula may name, but for variables.
 pub(super) struct Vocabulary<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Vocabulary<'a> {
     pub function_names: Names<'a, FunctionId>,
 }
 
-pub(super) fn type_names(types: &IndexVec<TypeId, crate::Type>) -> Names<'_, TypeId> {
+pub(super) fn type_names(types: &IndexVec<TypeId, Type>) -> Names<'_, TypeId> {
     Names::new("type", types, |declared| &declared.name)
 }
 

@@ -23,6 +23,7 @@ impl<'a> Tokens<'a> {
         Self { bytes: text.as_bytes(), position: 0 }
     }
 
+    #[inline]
     fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) {
         let rest = &self.bytes[self.position..];
         self.position += rest.iter().position(|&byte| !skipped(byte)).unwrap_or(rest.len());

@@ -3,6 +3,7 @@
 //! It replays the plan on sets of facts, straight from the model, and shares nothing with any
 //! solver. Its work grows with the plan and the facts, not with the ground actions.
 
+mod cases;
 mod claim;
 mod compile;
 mod derive;
@@ -36,14 +37,14 @@ pub fn validate(domain: &Domain, problem: &Problem, plan: &[Step]) -> Result<f64
             Schema::compile(&domain.actions[step.action], &mut world, &axioms)
         });
         if schema.reads_derived {
-            axioms.derive(&mut world.state);
+            axioms.derive(&mut world);
         }
         total_cost += schema
             .apply(step, &mut world)
             .map_err(|reason| Flaw::at(index, step.display(domain, problem).to_string(), reason))?;
     }
 
-    axioms.derive(&mut world.state);
+    axioms.derive(&mut world);
     let (goal, variables) = (Claim::that(&problem.goal), &problem.goal_variables);
     let binding = &mut unbound(variables);
     if !world.test(goal, variables).passes(&world.state, binding) {
