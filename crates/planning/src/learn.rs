@@ -1,9 +1,15 @@
 //! Learning from a set of problems.
 
+use fastrand::Rng;
+use itertools::Itertools;
 use pddl::{Domain, Problem, Step};
 use utility::Budget;
 
-use crate::{Knowledge, Options};
+use crate::race::Race;
+use crate::rules::Selection;
+use crate::skills::{Lessons, practise, study};
+use crate::world::World;
+use crate::{Kind, Knowledge, Options, Solver};
 
 /// A problem to learn from.
 #[derive(Clone, Copy, Debug)]
@@ -27,24 +33,123 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// Practice runs on this many problems, most of them small, where searches get deep.
+const PRACTICE_PROBLEMS: usize = 24;
+
+/// The searches of all practice, and the fuel of each.
+const PRACTICE: (usize, u64) = (144, 1_000_000);
+
+/// Rules are measured on this many problems: the largest, since small ones hide large failures.
+const REVIEW_PROBLEMS: usize = 24;
+
+/// Bounds the measuring of rules, at a few seconds.
+const REVIEW_FUEL: u64 = 400_000_000;
+
+/// Search teaches on this many of the problems that skills fail, with this much fuel for each.
+const TEACHING: (usize, u64) = (4, 50_000_000);
+
 /// Learns from `examples`. `knowledge` is usable at every call of `report` and after any stop.
 pub fn learn(
-    _domain: &Domain,
-    _examples: &[Example],
-    _knowledge: &mut Knowledge,
-    _options: Options,
-    _budget: &Budget,
-    _report: &mut dyn FnMut(Progress, &Knowledge),
+    domain: &Domain,
+    examples: &[Example],
+    knowledge: &mut Knowledge,
+    options: Options,
+    budget: &Budget,
+    report: &mut dyn FnMut(Progress, &Knowledge),
 ) {
+    if !options.kinds.contains(Kind::Skills) {
+        return;
+    }
+    let examples = by_size(examples);
+    let mut lessons = Lessons::default();
+    let mut random = Rng::with_seed(options.seed);
+
+    let spread = |it: usize| it * it * examples.len() / (PRACTICE_PROBLEMS * PRACTICE_PROBLEMS);
+    let practice =
+        (0..PRACTICE_PROBLEMS).map(spread).dedup().filter_map(|it| examples.get(it)).collect_vec();
+    let searches = (PRACTICE.0 / practice.len().max(1)).min(PRACTICE_PROBLEMS);
+    for (done, example) in practice.iter().enumerate().take_while(|_| !budget.is_spent()) {
+        report(Progress { stage: "practising", done, total: practice.len() }, knowledge);
+        let Some(mut world) = World::new(domain, example.problem) else { continue };
+        let origin = format!("practice on {}", example.source);
+        practise(&mut world, (searches, PRACTICE.1), &origin, &mut lessons, &mut random, budget);
+        lessons.retain_in(knowledge);
+    }
+
+    for example in examples.iter().take_while(|_| !budget.is_spent()) {
+        if let Some(plan) = example.plan
+            && let Some(mut world) = World::new(domain, example.problem)
+        {
+            study(
+                &mut world,
+                plan,
+                0,
+                &format!("the plan given for {}", example.source),
+                &mut lessons,
+                budget,
+            );
+            lessons.retain_in(knowledge);
+        }
+    }
+
+    review(domain, &examples, knowledge, options, budget, report);
+    if rehearse(domain, &examples, knowledge, options, budget, report) {
+        review(domain, &examples, knowledge, options, budget, report);
+    }
+}
+
+/// Solves the examples, which gives the items their records, and lets search teach where skills
+/// fail. Says whether there are new skills.
+fn rehearse(
+    domain: &Domain,
+    examples: &[Example],
+    knowledge: &mut Knowledge,
+    options: Options,
+    budget: &Budget,
+    report: &mut dyn FnMut(Progress, &Knowledge),
+) -> bool {
+    let known = knowledge.skills.len();
+    let options = Options { retain: true, ..options };
+    let mut failures = 0;
+    for (done, Example { problem, source, .. }) in examples.iter().enumerate() {
+        if failures == TEACHING.0 || budget.is_spent() {
+            break;
+        }
+        report(Progress { stage: "solving", done, total: examples.len() }, knowledge);
+        let mut race = Race::new(domain, problem, source, knowledge, options, budget);
+        let finish = budget.within(TEACHING.1, || race.run());
+        failures += usize::from(!matches!(finish, Ok((_, Solver::Skills))));
+    }
+    knowledge.skills.len() > known
 }
 
 /// Measures on `examples` which control rules pay, and makes those the active ones.
 pub fn review(
-    _domain: &Domain,
-    _examples: &[Example],
-    _knowledge: &mut Knowledge,
-    _options: Options,
-    _budget: &Budget,
-    _report: &mut dyn FnMut(Progress, &Knowledge),
+    domain: &Domain,
+    examples: &[Example],
+    knowledge: &mut Knowledge,
+    options: Options,
+    budget: &Budget,
+    report: &mut dyn FnMut(Progress, &Knowledge),
 ) {
+    if !options.kinds.contains(Kind::Rules) || budget.is_spent() {
+        return;
+    }
+    let largest = by_size(examples).into_iter().rev().take(REVIEW_PROBLEMS);
+    let mut worlds =
+        largest.filter_map(|example| World::new(domain, example.problem)).collect_vec();
+    if worlds.is_empty() {
+        return;
+    }
+    let mut selection = Selection::new(&mut worlds, knowledge, options.seed, budget);
+    let mut report =
+        |done, total| report(Progress { stage: "measuring rules", done, total }, knowledge);
+    budget.within(REVIEW_FUEL, || selection.run(&mut worlds, budget, &mut report));
+    let plural = if worlds.len() == 1 { "" } else { "s" };
+    selection.retain_in(knowledge, &format!("trials on {} problem{plural}", worlds.len()));
+}
+
+fn by_size<'a>(examples: &[Example<'a>]) -> Vec<Example<'a>> {
+    let size = |it: &Example| (it.problem.goal.conjuncts().len(), it.problem.init.len());
+    examples.iter().copied().sorted_by_key(size).collect()
 }

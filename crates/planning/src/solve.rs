@@ -1,9 +1,13 @@
 //! Solving one problem.
 
-use pddl::{Domain, Plan, Problem};
+use pddl::{Domain, Plan, Problem, validate};
 use utility::{Budget, Stop};
 
+use crate::race::Race;
 use crate::{Kinds, Knowledge};
+
+/// Even a plan that was found at once gets this much work on improving it: a few milliseconds.
+const LEAST_IMPROVEMENT: u64 = 400_000;
 
 /// How to solve and to learn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,12 +62,26 @@ pub enum Solver {
 
 /// Solves `problem`, and adds to `knowledge` what that taught. New items name `source` as origin.
 pub fn solve(
-    _domain: &Domain,
-    _problem: &Problem,
-    _source: &str,
-    _knowledge: &mut Knowledge,
-    _options: Options,
-    _budget: &Budget,
+    domain: &Domain,
+    problem: &Problem,
+    source: &str,
+    knowledge: &mut Knowledge,
+    options: Options,
+    budget: &Budget,
 ) -> Outcome {
-    Outcome::GaveUp
+    let mut race = Race::new(domain, problem, source, knowledge, options, budget);
+    let (finish, work) = budget.measure(|| race.run());
+    let (plan, solver) = match finish {
+        Ok(winner) => winner,
+        Err(outcome) => return outcome,
+    };
+    let fuel = if options.anytime { u64::MAX } else { work.max(LEAST_IMPROVEMENT) };
+    let plan = budget.within(fuel, || race.improve(plan));
+    match validate(domain, problem, &plan) {
+        Ok(cost) => Outcome::Solved(Solution { plan, cost, solver, work }),
+        Err(flaw) => {
+            debug_assert!(false, "the planner made an invalid plan: {flaw}");
+            Outcome::GaveUp
+        }
+    }
 }

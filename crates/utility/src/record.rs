@@ -23,6 +23,19 @@ impl Record {
         (self.saved_work - self.match_cost) as f64 / self.tried.max(1) as f64
     }
 
+    /// Counts one match that took `work`.
+    pub fn count_match(&mut self, work: u64) {
+        self.tried += 1;
+        self.match_cost += work as i64;
+    }
+
+    /// `later`, with each of its uses taken to have saved what a use in this record saved.
+    pub fn extrapolated(&self, later: Self) -> Self {
+        let share = later.used as f64 / self.used.max(1) as f64;
+        let scaled = |total: i64| (total as f64 * share).round() as i64;
+        Self { saved_work: scaled(self.saved_work), saved_steps: scaled(self.saved_steps), ..later }
+    }
+
     fn zip(self, other: Self, join: fn(i64, i64) -> i64) -> Self {
         Self {
             tried: join(self.tried, other.tried),

@@ -7,6 +7,7 @@
 use std::ops::{BitOr, BitOrAssign, ControlFlow};
 
 use index_vec::IndexVec;
+use itertools::Itertools;
 use pddl::{Arguments, Atom, ObjectId, Term, VariableId};
 use smallvec::{SmallVec, smallvec};
 use utility::Budget;
@@ -20,6 +21,39 @@ pub type Binding = SmallVec<[ObjectId; 12]>;
 /// slice of objects.
 pub const UNBOUND: ObjectId = ObjectId::from_raw_unchecked(u32::MAX);
 
+/// The objects that `terms` stand for.
+#[inline]
+pub fn instantiate(terms: &[Term], binding: &[ObjectId]) -> Arguments {
+    terms.iter().map(|term| term.object(binding)).collect()
+}
+
+/// The variables among `terms`.
+pub fn variables(terms: &[Term]) -> impl Iterator<Item = VariableId> {
+    terms.iter().filter_map(|term| match *term {
+        Term::Variable(variable) => Some(variable),
+        Term::Object(_) => None,
+    })
+}
+
+/// `atom` with each variable replaced by the term at its index.
+pub fn substitute(atom: &Atom, by: &[Term]) -> Atom {
+    let terms = atom.terms.iter().map(|&term| replace(term, by)).collect();
+    Atom { predicate: atom.predicate, terms }
+}
+
+/// The one argument in which two atoms of a predicate differ, if there is just one.
+pub fn moved_argument(from: &Atom, to: &Atom) -> Option<usize> {
+    let mut changed = from.terms.iter().zip(&to.terms).positions(|(old, new)| old != new);
+    changed.next().filter(|_| from.predicate == to.predicate && changed.next().is_none())
+}
+
+fn replace(term: Term, by: &[Term]) -> Term {
+    match term {
+        Term::Variable(variable) => by[variable.index()],
+        Term::Object(_) => term,
+    }
+}
+
 /// A superset of some variables. Those past the 63rd share a bit, which only costs backjumps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VariableSet(u64);
@@ -32,10 +66,7 @@ impl VariableSet {
 
     /// The variables among `terms`.
     pub fn of(terms: &[Term]) -> Self {
-        terms.iter().fold(Self::NONE, |set, term| match term {
-            Term::Variable(variable) => set | Self::from(*variable),
-            Term::Object(_) => set,
-        })
+        variables(terms).fold(Self::NONE, |set, variable| set | variable.into())
     }
 
     /// Whether the two may share a variable.
@@ -87,10 +118,28 @@ impl Literal {
         }
     }
 
+    /// Its atom, unless it compares objects.
+    pub fn atom(&self) -> Option<&Atom> {
+        match self {
+            Self::Present(atom) | Self::Absent(atom) => Some(atom),
+            Self::Equal(_) | Self::Unequal(_) => None,
+        }
+    }
+
+    /// The literal with each variable replaced by the term at its index.
+    pub fn substitute(&self, by: &[Term]) -> Self {
+        match self {
+            Self::Present(atom) => Self::Present(substitute(atom, by)),
+            Self::Absent(atom) => Self::Absent(substitute(atom, by)),
+            Self::Equal(terms) => Self::Equal(terms.map(|term| replace(term, by))),
+            Self::Unequal(terms) => Self::Unequal(terms.map(|term| replace(term, by))),
+        }
+    }
+
     /// Whether it holds under a binding of all its variables.
     #[inline]
     pub fn holds(&self, state: &State, binding: &[ObjectId]) -> bool {
-        let objects: Arguments = self.terms().iter().map(|term| term.object(binding)).collect();
+        let objects = instantiate(self.terms(), binding);
         match self {
             Self::Present(atom) => state.contains(atom.predicate, &objects),
             Self::Absent(atom) => !state.contains(atom.predicate, &objects),
@@ -125,6 +174,21 @@ impl Query {
             }
             _ => term.object(binding) == object,
         })
+    }
+
+    /// The least binding under which `terms` fit `pattern`, whose [`UNBOUND`] places fit anything.
+    pub fn bind(&self, terms: &[Term], pattern: &[ObjectId]) -> Option<Binding> {
+        let mut binding = self.unbound();
+        let mut places = terms.iter().zip(pattern).filter(|&(_, &object)| object != UNBOUND);
+        places
+            .all(|(&term, &object)| self.unify(&[term], &[object], &mut binding))
+            .then_some(binding)
+    }
+
+    /// The query with only the literals that pass `keep`.
+    pub fn only(&self, keep: impl Fn(&Literal) -> bool) -> Self {
+        let literals = self.literals.iter().filter(|it| keep(it)).cloned().collect();
+        Self { sorts: self.sorts.clone(), literals }
     }
 
     /// Calls `found` with complete extensions of `binding` that satisfy the query: at least one
@@ -186,7 +250,8 @@ impl<'a, F: FnMut(&[ObjectId]) -> ControlFlow<()>> Join<'a, F> {
                 continue;
             }
             if let Literal::Present(atom) = literal {
-                let list = self.candidates(atom);
+                let pattern = atom.terms.iter().map(|term| term.object(&self.binding));
+                let list = self.state.candidates(atom.predicate, pattern);
                 if shortest.is_none_or(|(_, _, best)| list.len() < best.len()) {
                     shortest = Some((index, atom, list));
                 }
@@ -239,21 +304,8 @@ impl<'a, F: FnMut(&[ObjectId]) -> ControlFlow<()>> Join<'a, F> {
         ControlFlow::Continue(blame)
     }
 
-    /// The shortest index list that holds every true instance of `atom`.
-    fn candidates(&self, atom: &Atom) -> &'a [AtomId] {
-        let objects = atom.terms.iter().map(|term| term.object(&self.binding)).enumerate();
-        objects
-            .filter(|&(_, object)| object != UNBOUND)
-            .map(|(position, object)| self.state.with(atom.predicate, position, object))
-            .min_by_key(|list| list.len())
-            .unwrap_or_else(|| self.state.all(atom.predicate))
-    }
-
     fn unbound(&self, terms: &[Term]) -> impl Iterator<Item = VariableId> {
-        terms.iter().filter_map(|term| match *term {
-            Term::Variable(variable) if self.binding[variable.index()] == UNBOUND => Some(variable),
-            _ => None,
-        })
+        variables(terms).filter(|variable| self.binding[variable.index()] == UNBOUND)
     }
 
     fn spend(&self, units: u64) -> ControlFlow<()> {
@@ -268,7 +320,6 @@ mod tests {
     use std::collections::BTreeSet;
 
     use fastrand::Rng;
-    use itertools::Itertools;
     use pddl::PredicateId;
 
     use super::*;

@@ -6,6 +6,9 @@ mod matcher;
 mod sort;
 mod state;
 
-pub use matcher::{Binding, Literal, Query, UNBOUND, VariableSet};
+pub use matcher::{
+    Binding, Literal, Query, UNBOUND, VariableSet, instantiate, moved_argument, substitute,
+    variables,
+};
 pub use sort::{Sort, Sorts};
 pub use state::{AtomId, Mark, State};

@@ -4,9 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 use index_vec::{IndexVec, define_index_type};
-use pddl::{Domain, Fact, ObjectId, PredicateId, Problem};
+use pddl::{Arguments, Domain, Fact, ObjectId, PredicateId, Problem};
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
+
+use super::UNBOUND;
 
 define_index_type! {
     /// A ground atom that a [`State`] has met. It keeps its number while false.
@@ -155,6 +157,30 @@ impl State {
     #[inline]
     pub fn with(&self, predicate: PredicateId, position: usize, object: ObjectId) -> &[AtomId] {
         self.relations[predicate].by_argument[position].get(object.index()).map_or(&[], |it| it)
+    }
+
+    /// The shortest list that has every true atom of `predicate` that fits `pattern`.
+    #[inline]
+    pub fn candidates(
+        &self,
+        predicate: PredicateId,
+        pattern: impl Iterator<Item = ObjectId>,
+    ) -> &[AtomId] {
+        let bound = pattern.enumerate().filter(|&(_, object)| object != UNBOUND);
+        let lists = bound.map(|(position, object)| self.with(predicate, position, object));
+        lists.min_by_key(|list| list.len()).unwrap_or_else(|| self.all(predicate))
+    }
+
+    /// The true atoms of `predicate` that agree with `pattern` wherever it is not [`UNBOUND`].
+    pub fn matching(
+        &self,
+        predicate: PredicateId,
+        pattern: Arguments,
+    ) -> impl Iterator<Item = AtomId> {
+        self.candidates(predicate, pattern.iter().copied()).iter().copied().filter(move |&atom| {
+            let mut pairs = pattern.iter().zip(self.arguments(atom));
+            pairs.all(|(wanted, object)| wanted == object || *wanted == UNBOUND)
+        })
     }
 
     /// Makes the atom true or false, and says whether that changed it.

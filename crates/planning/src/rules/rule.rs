@@ -1,6 +1,9 @@
 //! The forms that a control rule takes.
 
-use pddl::{ActionId, Atom, Domain};
+use pddl::{ActionId, Atom, Domain, Term};
+
+use crate::lifted::variables;
+use crate::wording::Wording;
 
 /// Advice on which goal or action to take next. Its atoms share variables, numbered from zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,8 +40,38 @@ pub enum Place {
 }
 
 impl Rule {
+    /// How many variables it has.
+    pub(crate) fn variable_count(&self) -> usize {
+        let atoms = match self {
+            Self::Rank { goal, when, .. } => [Some(goal), None, when.as_ref()],
+            Self::Link { before, after, when } => [Some(before), Some(after), when.as_ref()],
+            Self::Eager(_) => [None; 3],
+        };
+        let all = atoms.into_iter().flatten().flat_map(|atom| variables(&atom.terms));
+        all.map(|variable| variable.index() + 1).max().unwrap_or(0)
+    }
+
     /// The rule in the domain's own words, on one line.
     pub fn describe(&self, domain: &Domain) -> String {
-        domain.name.clone()
+        let mut wording = Wording::new(domain);
+        let (advice, when) = match self {
+            Self::Rank { goal, when, place } => {
+                let place = if *place == Place::First { "first" } else { "last" };
+                (format!("achieve the goals {} {place}", wording.atom(goal)), when)
+            }
+            Self::Link { before, after, when } => {
+                let (before, after) = (wording.atom(before), wording.atom(after));
+                (format!("achieve the goal {before} before {after}"), when)
+            }
+            Self::Eager(action) => {
+                let parameters = 0..domain.actions[*action].arity;
+                let terms: Vec<_> = parameters.map(|it| Term::Variable(it.into())).collect();
+                (format!("do {} whenever it undoes no goal", wording.step(*action, &terms)), &None)
+            }
+        };
+        match when {
+            Some(when) => format!("{advice} where {}", wording.atom(when)),
+            None => advice,
+        }
     }
 }

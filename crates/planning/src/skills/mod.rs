@@ -1,5 +1,20 @@
-//! Skills.
+//! Skills: a few lifted steps that achieve one atom, learned by explanation.
+//!
+//! [`practice`] and [`teacher`] find examples, [`explain`] generalises each into a [`Skill`],
+//! [`conditions`] says what must match and what is to be achieved, and a [`Method`] is a skill
+//! made ready to bind in one task.
 
+mod conditions;
+mod describe;
+mod explain;
+mod lessons;
+mod method;
+mod practice;
 mod skill;
+mod teacher;
 
+pub use lessons::Lessons;
+pub use method::{Candidate, Method};
+pub use practice::practise;
 pub use skill::{Skill, SkillStep};
+pub use teacher::study;

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pddl::{ActionId, Atom, Domain, Term};
+use pddl::{ActionId, Atom, Term};
+
+use crate::lifted::variables;
 
 /// A generalised explanation of how one atom was achieved.
 ///
@@ -34,6 +36,14 @@ pub struct SkillStep {
     pub routes: BTreeSet<Atom>,
 }
 
+impl SkillStep {
+    /// The route conditions. In a tiny problem anything can look single-valued, so what was ever
+    /// a gap is not among them.
+    pub(crate) fn true_routes(&self) -> impl Iterator<Item = &Atom> {
+        self.routes.iter().filter(|route| !self.gaps.contains_key(route))
+    }
+}
+
 impl Skill {
     /// Whether both have the same head and steps, whatever their evidence.
     pub fn is_same(&self, other: &Self) -> bool {
@@ -55,8 +65,14 @@ impl Skill {
         }
     }
 
-    /// The skill in the domain's own words: a line for the head, then indented lines.
-    pub fn describe(&self, domain: &Domain) -> String {
-        domain.predicates[self.head.predicate].name.clone()
+    /// The search that one use spares, judging by the examples.
+    pub fn saving(&self) -> i64 {
+        self.search_work / self.examples.max(1)
+    }
+
+    /// How many variables it has.
+    pub(crate) fn variable_count(&self) -> usize {
+        let all = self.steps.iter().flat_map(|step| variables(&step.terms));
+        all.map(|variable| variable.index() + 1).max().unwrap_or(0)
     }
 }

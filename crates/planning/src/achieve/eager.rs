@@ -1,0 +1,74 @@
+//! Eager rules: take an action whenever it applies and deletes no goal.
+
+use std::ops::ControlFlow;
+
+use pddl::{ActionId, Atom, ObjectId, Step};
+use rustc_hash::FxHashSet;
+
+use super::{Achiever, STEP_WORK};
+use crate::execution::{Checkpoint, Credit};
+use crate::lifted::{VariableSet, instantiate};
+
+/// An eager rule is matched after every step, so it must give up early: after this much work,
+const MATCH_FUEL: u64 = 5_000;
+/// or this many matches that would do harm or nothing.
+const MOST_REJECTIONS: usize = 6;
+
+impl Achiever<'_> {
+    /// Fires the eager rules until none applies.
+    pub fn fire_eager_rules(&mut self) {
+        let mut seen = FxHashSet::default();
+        while let Some((rule, step)) = self.next_eager_step() {
+            let before = self.execution.checkpoint();
+            seen.insert(self.execution.state.hash());
+            let is_taken = self.execution.apply(self.task, step, Some(Credit::Rule(rule)));
+            // Rules can undo each other for ever.
+            if !is_taken
+                || !self.budget.spend(STEP_WORK)
+                || seen.contains(&self.execution.state.hash())
+            {
+                return self.execution.undo(before);
+            }
+        }
+    }
+
+    pub(super) fn was_eager_since(&self, checkpoint: Checkpoint) -> bool {
+        let mut moves = self.execution.moves_since(checkpoint).iter();
+        moves.any(|(_, credit)| matches!(credit, Some(Credit::Rule(_))))
+    }
+
+    fn next_eager_step(&mut self) -> Option<(usize, Step)> {
+        self.repertoire.eager.iter().find_map(|&(rule, action)| {
+            let (step, work) = self
+                .budget
+                .measure(|| self.budget.within(MATCH_FUEL, || self.harmless_step(action)));
+            self.ledger.rule(rule).count_match(work);
+            Some((rule, step?))
+        })
+    }
+
+    /// A step of `action` that adds something, and deletes no goal and nothing protected.
+    fn harmless_step(&self, action: ActionId) -> Option<Step> {
+        let (schema, query) = self.task.action(action)?;
+        let state = &self.execution.state;
+        let is_harmless = |binding: &[ObjectId]| {
+            let find = |atom: &Atom| state.find(atom.predicate, &instantiate(&atom.terms, binding));
+            let is_needed =
+                |atom| self.task.goal_of(atom).is_some() || self.execution.is_protected(atom);
+            schema.adds.iter().any(|atom| find(atom).is_none_or(|atom| !state.holds(atom)))
+                && !schema.deletes.iter().filter_map(find).any(is_needed)
+        };
+        let (mut found, mut rejections) = (None, 0);
+        let _ = query.for_each(state, &query.unbound(), VariableSet::ALL, self.budget, |binding| {
+            self.budget.spend(5);
+            found = is_harmless(binding).then(|| Step { action, arguments: binding.into() });
+            rejections += 1;
+            if found.is_some() || rejections > MOST_REJECTIONS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        found
+    }
+}

@@ -1,0 +1,48 @@
+//! The bindings of the methods for one atom, best first.
+
+use crate::lifted::Binding;
+use crate::skills::{Candidate, Method};
+
+/// Matches a method only once nothing already bound beats the least that it could weigh.
+#[derive(Default)]
+pub struct Shortlist {
+    /// How many of the methods have been matched.
+    matched: usize,
+    /// Each with its method's index, the best last.
+    candidates: Vec<(usize, Candidate)>,
+    /// The method of the last candidate given out, and whether its others are out of date.
+    last: (usize, bool),
+}
+
+impl Shortlist {
+    /// The next binding to try. `methods` are the same at each call, lightest first.
+    pub fn next<'a>(
+        &mut self,
+        methods: &'a [Method],
+        mut retrieve: impl FnMut(&Method) -> Vec<Candidate>,
+    ) -> Option<(&'a Method, Binding)> {
+        if let (stale, true) = self.last {
+            self.candidates.retain(|&(method, _)| method != stale);
+            self.add(stale, retrieve(&methods[stale]));
+        }
+        while let Some(method) = methods.get(self.matched)
+            && self.candidates.last().is_none_or(|(_, best)| method.least_weight < best.estimate)
+        {
+            self.add(self.matched, retrieve(method));
+            self.matched += 1;
+        }
+        let (method, best) = self.candidates.pop()?;
+        self.last = (method, false);
+        Some((&methods[method], best.binding))
+    }
+
+    /// Has the method of the last binding matched afresh, for what its failure taught.
+    pub fn rematch_last(&mut self) {
+        self.last.1 = true;
+    }
+
+    fn add(&mut self, method: usize, candidates: Vec<Candidate>) {
+        self.candidates.extend(candidates.into_iter().rev().map(|it| (method, it)));
+        self.candidates.sort_by_key(|(method, it)| std::cmp::Reverse((it.estimate, *method)));
+    }
+}

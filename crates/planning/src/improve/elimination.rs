@@ -1,0 +1,150 @@
+//! Removes the steps that a plan does not need.
+
+use fixedbitset::FixedBitSet;
+use pddl::{Atom, Plan, Step};
+use smallvec::SmallVec;
+use utility::Budget;
+
+use crate::lifted::{AtomId, Literal, State, instantiate};
+use crate::task::Task;
+use crate::world::World;
+
+/// How many steps ahead the consequences of leaving one out are followed.
+const HORIZON: usize = 200;
+
+type Values = SmallVec<[(AtomId, bool); 6]>;
+
+/// A step in terms of numbered atoms.
+struct Ground {
+    needs: Values,
+    /// Deletions, then additions.
+    effects: Values,
+}
+
+/// `plan` without the steps on which no goal depends, in one backward pass.
+pub fn drop_unsupporting(world: &mut World, plan: Plan, budget: &Budget) -> Plan {
+    let Some(steps) = ground(world, &plan, budget) else { return plan };
+    let is_kept = supporting(&world.task, &world.execution.state, &steps);
+    plan.into_iter().zip(is_kept).filter_map(|(step, is_kept)| is_kept.then_some(step)).collect()
+}
+
+/// Also leaves out each step in turn, with all that then fails to apply, if the rest still
+/// reaches the goal. That removes detours and work that is done twice.
+pub fn eliminate(world: &mut World, plan: Plan, budget: &Budget) -> Plan {
+    let Some(steps) = ground(world, &plan, budget) else { return plan };
+    let World { task, execution, .. } = world;
+    let mut is_kept = supporting(task, &execution.state, &steps);
+    let mut truth = truth_in(&execution.state);
+    for first in 0..steps.len() {
+        if is_kept[first] && !budget.is_spent() {
+            let rest = (first..steps.len()).filter(|&it| is_kept[it]).map(|it| (it, &steps[it]));
+            for needless in needless(task, rest, &mut truth, budget) {
+                is_kept[needless] = false;
+            }
+        }
+        if is_kept[first] {
+            steps[first].effects.iter().for_each(|&(atom, value)| truth.set(atom.index(), value));
+        }
+    }
+    plan.into_iter().zip(is_kept).filter_map(|(step, is_kept)| is_kept.then_some(step)).collect()
+}
+
+/// `None` if a step is more than skills can express.
+fn ground(world: &mut World, plan: &[Step], budget: &Budget) -> Option<Vec<Ground>> {
+    let World { task, execution, .. } = world;
+    execution.restart();
+    budget.spend(15 * plan.len() as u64);
+    let ground = |step: &Step| {
+        let schema = task.theory.schema(step.action)?;
+        let mut intern = |(atom, value): (&Atom, bool)| {
+            (
+                execution.state.intern(atom.predicate, &instantiate(&atom.terms, &step.arguments)),
+                value,
+            )
+        };
+        let fluents = schema.preconditions.iter().filter(|it| task.theory.is_fluent(it));
+        let needs = fluents.filter_map(|it| Some((it.atom()?, matches!(it, Literal::Present(_)))));
+        let needs = needs.map(&mut intern).collect();
+        let effects = schema
+            .deletes
+            .iter()
+            .map(|it| (it, false))
+            .chain(schema.adds.iter().map(|it| (it, true)));
+        Some(Ground { needs, effects: effects.map(intern).collect() })
+    };
+    plan.iter().map(ground).collect()
+}
+
+fn truth_in(state: &State) -> FixedBitSet {
+    let mut truth = FixedBitSet::with_capacity(state.atom_count());
+    truth.extend((0..state.atom_count()).filter(|&atom| state.holds(atom.into())));
+    truth
+}
+
+/// For each step, whether it changes an atom that a goal or a later such step needs.
+fn supporting(task: &Task, initial: &State, steps: &[Ground]) -> Vec<bool> {
+    let mut truth = truth_in(initial);
+    let mut changes = |step: &Ground| {
+        let mut changed = Values::new();
+        for (place, &(atom, value)) in step.effects.iter().enumerate() {
+            let is_final = step.effects[place + 1..].iter().all(|&(later, _)| later != atom);
+            if is_final && truth[atom.index()] != value {
+                truth.set(atom.index(), value);
+                changed.push((atom, value));
+            }
+        }
+        changed
+    };
+    let changes: Vec<Values> = steps.iter().map(&mut changes).collect();
+
+    let mut needed = FixedBitSet::with_capacity(truth.len());
+    needed.extend(task.goal_atoms.iter().map(|atom| atom.index()));
+    let mut is_kept = vec![false; steps.len()];
+    for (index, changed) in changes.iter().enumerate().rev() {
+        is_kept[index] = changed.iter().any(|(atom, _)| needed[atom.index()]);
+        if is_kept[index] {
+            changed.iter().for_each(|(atom, _)| needed.remove(atom.index()));
+            needed.extend(steps[index].needs.iter().map(|(atom, _)| atom.index()));
+        }
+    }
+    is_kept
+}
+
+/// The first of `steps` and those that depend on it, if the plan can do without them all.
+///
+/// It follows the plan in `truth`, which it restores, and keeps the few atoms on which the
+/// shortened plan differs. Once there is none, the rest of the plan goes as before.
+fn needless<'a>(
+    task: &Task,
+    mut steps: impl Iterator<Item = (usize, &'a Ground)>,
+    truth: &mut FixedBitSet,
+    budget: &Budget,
+) -> Vec<usize> {
+    let (mut skipped, mut undo) = (Vec::new(), Vec::new());
+    let mut differing = SmallVec::<[AtomId; 16]>::new();
+    let lacks_goal = |differing: &[AtomId], truth: &FixedBitSet| {
+        differing.iter().any(|&atom| truth[atom.index()] && task.goal_of(atom).is_some())
+    };
+    let mut seen = 0;
+    let is_valid = loop {
+        let Some((index, step)) = steps.next() else { break !lacks_goal(&differing, truth) };
+        let is_skipped = seen == 0 || step.needs.iter().any(|(atom, _)| differing.contains(atom));
+        skipped.extend(is_skipped.then_some(index));
+        for &(atom, value) in &step.effects {
+            let (was, differed) = (truth[atom.index()], differing.contains(&atom));
+            undo.push((atom, was));
+            truth.set(atom.index(), value);
+            differing.retain(|it| *it != atom);
+            if is_skipped && (was != differed) != value {
+                differing.push(atom);
+            }
+        }
+        seen += 1;
+        if differing.is_empty() || seen > HORIZON || is_skipped && lacks_goal(&differing, truth) {
+            break differing.is_empty();
+        }
+    };
+    budget.spend(4 * seen as u64);
+    undo.iter().rev().for_each(|&(atom, was)| truth.set(atom.index(), was));
+    if is_valid { skipped } else { Vec::new() }
+}

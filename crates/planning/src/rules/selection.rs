@@ -1,0 +1,261 @@
+//! Keeps the control rules that pay: adds them best first while the re-measured gain holds, then
+//! removes those that later ones made redundant.
+
+use fastrand::Rng;
+use itertools::{Itertools, iproduct};
+use pddl::Plan;
+use rustc_hash::FxHashMap;
+use utility::{Budget, Record};
+
+use super::{Rule, templates};
+use crate::achieve::{Ledger, Repertoire};
+use crate::attempt::{Tactics, attempt};
+use crate::improve::drop_unsupporting;
+use crate::task::Weight;
+use crate::world::World;
+use crate::{Item, Knowledge, Standing};
+
+/// A problem's loss is the logarithm of its plan's length, so 0.01 is one per cent of it.
+/// A failure outweighs any length, and more so the fewer goals were achieved.
+const FAILURE_LOSS: f64 = 20.0;
+
+/// Doubling the work is as bad as making the plan two per cent longer.
+const WORK_LOSS: f64 = 0.03;
+
+/// A smaller gain in mean loss is taken for noise.
+const LEAST_GAIN: f64 = 0.004;
+
+/// Rules that gained alone but were not chosen, kept for restarts.
+const MOST_RESERVES: usize = 4;
+
+/// The indices of some candidates, in order.
+type RuleSet = Vec<usize>;
+
+/// How one rule set fared on one problem.
+#[derive(Clone, Copy)]
+struct Trial {
+    loss: f64,
+    work: u64,
+    steps: Option<usize>,
+}
+
+/// How one rule set fared on all of them.
+struct Measurement {
+    trials: Vec<Trial>,
+    ledger: Ledger,
+}
+
+/// A choice of rules in progress. Running it again goes on from the measurements already made.
+pub struct Selection {
+    candidates: Vec<Rule>,
+    repertoires: Vec<Repertoire>,
+    seed: u64,
+    measurements: FxHashMap<RuleSet, Measurement>,
+    chosen: RuleSet,
+    /// The lightest plan that any trial found for the first problem.
+    pub best: Option<(Weight, Plan)>,
+}
+
+impl Selection {
+    /// Starts from the active rules of `knowledge`. Retired ones are not proposed again.
+    pub fn new(worlds: &mut [World], knowledge: &Knowledge, seed: u64, budget: &Budget) -> Self {
+        worlds.iter_mut().for_each(|world| world.execution.restart());
+        let known = |standing| {
+            knowledge.rules.iter().filter(move |it| it.standing == standing).map(|it| &it.content)
+        };
+        let mut candidates = known(Standing::Active).cloned().collect_vec();
+        let chosen = (0..candidates.len()).collect();
+        let is_new =
+            |rule: &Rule| !known(Standing::Active).chain(known(Standing::Retired)).contains(rule);
+        candidates.extend(templates::candidates(worlds, budget).into_iter().filter(is_new));
+        let repertoire =
+            |world: &World| Repertoire::new(&world.task, &knowledge.skills, Standing::Active);
+        let repertoires = worlds.iter().map(repertoire).collect();
+        Self {
+            candidates,
+            repertoires,
+            seed,
+            measurements: FxHashMap::default(),
+            chosen,
+            best: None,
+        }
+    }
+
+    /// Improves the choice until it is done, which gives `Some`, or the budget is spent.
+    /// `report` hears how many of how many candidates have been considered.
+    pub fn run(
+        &mut self,
+        worlds: &mut [World],
+        budget: &Budget,
+        report: &mut dyn FnMut(usize, usize),
+    ) -> Option<()> {
+        loop {
+            let before = self.chosen.clone();
+            let others = (0..self.candidates.len()).filter(|it| !before.contains(it));
+            self.add_best(others.map(|rule| vec![rule]).collect(), worlds, budget, report)?;
+            if self.chosen == before {
+                self.add_best(self.feeding_pairs(worlds.first()?), worlds, budget, report)?;
+            }
+            for rule in self.chosen.clone() {
+                if -self.gain(&[rule], worlds, budget)? < LEAST_GAIN / 2.0 {
+                    self.chosen = toggled(&self.chosen, &[rule]);
+                }
+            }
+            if self.chosen == before {
+                return Some(());
+            }
+        }
+    }
+
+    fn add_best(
+        &mut self,
+        offers: Vec<RuleSet>,
+        worlds: &mut [World],
+        budget: &Budget,
+        report: &mut dyn FnMut(usize, usize),
+    ) -> Option<()> {
+        let mut gains = Vec::new();
+        for (done, rules) in offers.iter().enumerate() {
+            report(done, offers.len());
+            gains.push((self.gain(rules, worlds, budget)?, rules));
+        }
+        gains.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, rules) in gains.into_iter().take_while(|&(gain, _)| gain > LEAST_GAIN) {
+            if !rules.iter().any(|it| self.chosen.contains(it))
+                && self.gain(rules, worlds, budget)? > LEAST_GAIN
+            {
+                self.chosen = toggled(&self.chosen, rules);
+            }
+        }
+        Some(())
+    }
+
+    /// Eager rules of which the first enables the second. Often neither pays without the other.
+    fn feeding_pairs(&self, world: &World) -> Vec<RuleSet> {
+        let others = self.candidates.iter().enumerate().filter(|(it, _)| !self.chosen.contains(it));
+        let eager = others.filter_map(|(index, rule)| match rule {
+            Rule::Eager(action) => Some((index, world.task.theory.schema(*action)?)),
+            _ => None,
+        });
+        let pairs =
+            eager.clone().cartesian_product(eager).filter(|((first, giver), (second, taker))| {
+                first != second
+                    && iproduct!(&giver.adds, taker.needs().collect_vec())
+                        .any(|(a, b)| a.predicate == b.predicate)
+            });
+        pairs.map(|((first, _), (second, _))| vec![first, second]).collect()
+    }
+
+    /// By how much the mean loss falls if `rules` are added to the chosen set, or taken out of it.
+    fn gain(&mut self, rules: &[usize], worlds: &mut [World], budget: &Budget) -> Option<f64> {
+        let (now, then) = (self.chosen.clone(), toggled(&self.chosen, rules));
+        let is_removal = then.len() < now.len();
+        let now = self.loss(now, f64::INFINITY, worlds, budget)?;
+        // A chosen rule's record needs the whole measurement without it.
+        let give_up = if is_removal { f64::INFINITY } else { now };
+        Some((now - self.loss(then, give_up, worlds, budget)?) / worlds.len() as f64)
+    }
+
+    /// The total loss of `rules`, or a lower bound on it that is already as high as `give_up`.
+    fn loss(
+        &mut self,
+        rules: RuleSet,
+        give_up: f64,
+        worlds: &mut [World],
+        budget: &Budget,
+    ) -> Option<f64> {
+        let in_force = rules.iter().map(|&it| (it, self.candidates[it].clone())).collect_vec();
+        let fresh = || Measurement { trials: Vec::new(), ledger: Ledger::default() };
+        let Measurement { trials, ledger } = self.measurements.entry(rules).or_insert_with(fresh);
+        let mut total: f64 = trials.iter().map(|trial| trial.loss).sum();
+        while trials.len() < worlds.len() && total < give_up {
+            let (world, repertoire) =
+                (&mut worlds[trials.len()], &mut self.repertoires[trials.len()]);
+            repertoire.follow(&world.task, in_force.iter().cloned());
+            // Shuffled, so that no rule goes unlearned because the files happen to obey it.
+            let mut random = Rng::with_seed(self.seed + trials.len() as u64);
+            let tactics = Tactics { is_shuffled: true, ..Tactics::default() };
+            let (result, work) = budget
+                .measure(|| attempt(world, repertoire, &tactics, ledger, &mut random, budget));
+            let mut trial = Trial { loss: WORK_LOSS * (work as f64).ln_1p(), work, steps: None };
+            match result {
+                Ok(plan) => {
+                    let plan = drop_unsupporting(world, plan, budget);
+                    let weight = world.task.plan_weight(&plan);
+                    trial.loss += (weight as f64 / world.task.typical_weight as f64).ln_1p();
+                    trial.steps = Some(plan.len());
+                    if trials.is_empty() && self.best.as_ref().is_none_or(|best| weight < best.0) {
+                        self.best = Some((weight, plan));
+                    }
+                }
+                Err(_) if budget.is_spent() => return None,
+                Err(stuck) => trial.loss += FAILURE_LOSS * (1.0 + stuck.share_left / 10.0),
+            }
+            total += trial.loss;
+            trials.push(trial);
+        }
+        Some(total)
+    }
+
+    /// Makes the chosen rules the active ones, each with what it was measured to save.
+    pub fn retain_in(&mut self, knowledge: &mut Knowledge, origin: &str) {
+        for rule in knowledge.rules.iter_mut().filter(|it| it.standing == Standing::Active) {
+            rule.standing = Standing::Reserve;
+        }
+        let chosen = self.chosen.iter().map(|&rule| (rule, self.chosen.clone(), Standing::Active));
+        let reserves =
+            self.runners_up().into_iter().map(|rule| (rule, vec![rule], Standing::Reserve));
+        for (rule, with, standing) in chosen.chain(reserves).collect_vec() {
+            let content = &self.candidates[rule];
+            let index =
+                knowledge.rules.iter().position(|it| it.content == *content).unwrap_or_else(|| {
+                    knowledge.rules.push(Item::new(content.clone(), origin));
+                    knowledge.rules.len() - 1
+                });
+            knowledge.rules[index].standing = standing;
+            knowledge.rules[index].record += self.record(rule, &with).unwrap_or_default();
+        }
+    }
+
+    /// The rules that were not chosen but beat having none, best first.
+    fn runners_up(&self) -> Vec<usize> {
+        let loss = |rules: &[usize]| {
+            let trials = &self.measurements.get(rules)?.trials;
+            let total: f64 = trials.iter().map(|trial| trial.loss).sum();
+            (trials.len() == self.repertoires.len()).then_some(total / trials.len() as f64)
+        };
+        let others = (0..self.candidates.len()).filter(|rule| !self.chosen.contains(rule));
+        let gains = others.filter_map(|rule| Some((loss(&[])? - loss(&[rule])?, rule)));
+        let best =
+            gains.filter(|&(gain, _)| gain > LEAST_GAIN).sorted_by(|a, b| b.0.total_cmp(&a.0));
+        best.take(MOST_RESERVES).map(|(_, rule)| rule).collect()
+    }
+
+    /// The difference that `rule` makes to the set `with`.
+    fn record(&mut self, rule: usize, with: &RuleSet) -> Option<Record> {
+        let mut record = *self.measurements.get_mut(with)?.ledger.rule(rule);
+        let (without, with) =
+            (self.measurements.get(&toggled(with, &[rule]))?, &self.measurements[with]);
+        // The difference in work is net of matching, and a record keeps the two apart.
+        record.saved_work = record.match_cost;
+        for (with, without) in with.trials.iter().zip(&without.trials) {
+            record.saved_work += without.charged_work() - with.charged_work();
+            record.saved_steps +=
+                without.steps.zip(with.steps).map_or(0, |(a, b)| a as i64 - b as i64);
+        }
+        Some(record)
+    }
+}
+
+impl Trial {
+    /// A failure goes on to cost at least the first turn of search.
+    fn charged_work(&self) -> i64 {
+        (self.work + if self.steps.is_none() { crate::race::FIRST_TURN } else { 0 }) as i64
+    }
+}
+
+/// `rules` with each of `changes` added if it was absent, and removed if it was present.
+fn toggled(rules: &[usize], changes: &[usize]) -> RuleSet {
+    let all = rules.iter().chain(changes).copied();
+    all.filter(|it| rules.contains(it) != changes.contains(it)).sorted().collect()
+}
