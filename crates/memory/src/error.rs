@@ -112,6 +112,8 @@ pub enum Refusal {
     Newer { found: i64, known: i64 },
     #[error("is read-only: use --frozen to solve without learning")]
     ReadOnly,
+    #[error("cannot be opened: check its permissions, and those of its folder")]
+    Forbidden,
     #[error("is a memory of the domain {held}, and {given} is another: give each its own memory")]
     OtherDomain { held: String, given: String },
 }

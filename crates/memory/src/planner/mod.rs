@@ -10,6 +10,8 @@ mod shelf;
 mod show;
 mod solve;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod validate;
 mod vocabulary;
 

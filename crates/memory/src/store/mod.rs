@@ -152,6 +152,7 @@ impl Store {
             Fault::Sqlite(source) => match source.sqlite_error_code() {
                 Some(ErrorCode::NotADatabase) => Refusal::Foreign,
                 Some(ErrorCode::ReadOnly) if !self.frozen => Refusal::ReadOnly,
+                Some(ErrorCode::CannotOpen) if !self.new => Refusal::Forbidden,
                 // A missing table has the generic code, and a value of the wrong type has none.
                 Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
                     Refusal::Damaged(source.to_string())
