@@ -1,0 +1,13 @@
+//! Tests of the real binary, run as a user would run it.
+#![cfg(unix)]
+
+mod bad_input;
+mod cases;
+mod domain_edits;
+mod durability;
+mod learning;
+mod limits;
+mod memory_file;
+mod outcomes;
+mod plan_files;
+mod scratch;
