@@ -45,7 +45,7 @@ pub async fn instantiate(program: &Program<'_>, reached: Reached, meter: &Meter)
     }
     let mut operator = Operator::default();
     for (schema, instances) in program.schemas.iter().zip(&reached.instances) {
-        for binding in instances.lists.iter() {
+        for binding in instances.arguments.lists.iter() {
             meter.charge(RECORD_WORK + LITERAL_WORK * schema.changes.len()).await;
             match schema.origin {
                 Origin::Action(action) => {

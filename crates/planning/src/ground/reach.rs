@@ -3,6 +3,7 @@
 //! An atom is numbered when it is derived and made true when its turn comes. It is then joined
 //! only with the atoms before it, so each match is found when the last of its atoms arrives.
 
+use itertools::Itertools;
 use pddl::{Arguments, Atom, Change, ObjectId, PredicateId, Term, VariableId};
 
 use super::demand::{Patterns, Shape};
@@ -20,8 +21,39 @@ const LITERAL_WORK: usize = 20;
 /// All that could ever be true or apply, if nothing were deleted.
 pub struct Reached {
     pub atoms: State,
-    /// For each schema, the arguments of its instances.
-    pub instances: Vec<Interner<ObjectId>>,
+    /// By schema.
+    pub instances: Vec<Instances>,
+}
+
+/// The instances of one schema.
+pub struct Instances {
+    pub arguments: Interner<ObjectId>,
+    /// If not, they skip the hash table, whose cache misses are much of the cost of grounding.
+    may_repeat: bool,
+}
+
+impl Instances {
+    fn new(program: &Program, schema: &Schema, rules: &[Rule]) -> Self {
+        let is_fluent = |it: &PredicateId| program.is_fluent.get(*it) == Some(&true);
+        // One atom that fits two literals sets off the same match twice.
+        let may_repeat = |rule: &Rule| {
+            rule.join.variables.len() > schema.parameters.len()
+                || !rule.triggers().map(|atom| atom.predicate).filter(is_fluent).all_unique()
+        };
+        Self {
+            arguments: Interner::default(),
+            may_repeat: rules.len() > 1 || rules.iter().any(may_repeat),
+        }
+    }
+
+    /// Says whether the instance is new.
+    fn insert(&mut self, arguments: &[ObjectId]) -> bool {
+        if self.may_repeat {
+            return self.arguments.intern(arguments).1;
+        }
+        self.arguments.lists.push(arguments.iter().copied());
+        true
+    }
 }
 
 struct Rule {
@@ -29,6 +61,15 @@ struct Rule {
     heads: Vec<Atom>,
     /// The schema and its arity, if a match is an instance of it.
     instance_of: Option<(usize, usize)>,
+}
+
+impl Rule {
+    /// The atoms whose arrival may complete a match.
+    fn triggers(&self) -> impl Iterator<Item = &Atom> {
+        self.join.query.literals.iter().filter_map(|literal| {
+            if let Literal::Present(atom) = literal { Some(atom) } else { None }
+        })
+    }
 }
 
 /// The program's rules, over the domain's predicates and some of its own.
@@ -70,7 +111,8 @@ impl Datalog {
         atoms.into_iter().map(clause).collect()
     }
 
-    fn add_schema(&mut self, index: usize, schema: &Schema, demand: &Patterns) {
+    /// Returns the rules that find the schema's instances.
+    fn add_schema(&mut self, index: usize, schema: &Schema, demand: &Patterns) -> &[Rule] {
         let mut heads = additions(&schema.changes);
         let adding = || schema.guarded.iter().filter(|it| !additions(&it.changes).is_empty());
         if adding().next().is_some() {
@@ -86,13 +128,14 @@ impl Datalog {
                 }
             }
         }
-        let instance_of = Some((index, schema.parameters.len()));
+        let (first, instance_of) = (self.rules.len(), Some((index, schema.parameters.len())));
         for base in self.demanded(schema, demand) {
             for clause in schema.precondition.clauses() {
                 let join = Join::new(base.and(&clause), &schema.parameters, &schema.sorts);
                 self.rules.push(Rule { join, heads: heads.clone(), instance_of });
             }
         }
+        &self.rules[first..]
     }
 }
 
@@ -112,20 +155,16 @@ pub fn arguments(atom: &Atom, binding: &[ObjectId]) -> Binding {
 pub async fn reach(program: &Program<'_>, demands: &[Patterns], meter: &Meter) -> Reached {
     let arities = program.domain.predicates.iter().map(|it| it.parameters.len()).collect();
     let mut datalog = Datalog { arities, ..Datalog::default() };
+    let mut instances = Vec::new();
     for (index, (schema, demand)) in program.schemas.iter().zip(demands).enumerate() {
-        datalog.add_schema(index, schema, demand);
+        instances.push(Instances::new(program, schema, datalog.add_schema(index, schema, demand)));
         meter.charge(LITERAL_WORK * (schema.changes.len() + schema.guarded.len())).await;
     }
     let mut triggers = vec![Vec::new(); datalog.arities.len()];
     for rule in &datalog.rules {
-        for literal in &rule.join.query.literals {
-            if let Literal::Present(atom) = literal {
-                triggers[atom.predicate.index()].push((rule, atom));
-            }
-        }
+        rule.triggers().for_each(|atom| triggers[atom.predicate.index()].push((rule, atom)));
     }
 
-    let instances = vec![Interner::default(); program.schemas.len()];
     let mut reached = Reached { atoms: State::new(datalog.arities.iter().copied()), instances };
     let initial = program.problem.init.iter().map(|fact| (fact.predicate, &fact.arguments));
     for (predicate, objects) in initial.chain(datalog.facts.iter().map(|it| (it.0, &it.1))) {
@@ -158,9 +197,8 @@ impl Reached {
     async fn fire(&mut self, rule: &Rule, binding: Binding, meter: &Meter) {
         for binding in rule.join.matches(&self.atoms, binding, meter).await.iter() {
             meter.charge(ATOM_WORK * (1 + rule.heads.len())).await;
-            let is_new = |(schema, arity): (usize, usize)| {
-                self.instances[schema].intern(&binding[..arity]).1
-            };
+            let is_new =
+                |(schema, arity): (usize, usize)| self.instances[schema].insert(&binding[..arity]);
             if rule.instance_of.is_none_or(is_new) {
                 for head in &rule.heads {
                     self.atoms.intern(head.predicate, &arguments(head, binding));

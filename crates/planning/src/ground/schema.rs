@@ -19,6 +19,8 @@ pub struct Program<'a> {
     pub schemas: Vec<Schema>,
     /// One formula for each of the goal's conjuncts.
     pub goals: Vec<Formula>,
+    /// Whether an action or an axiom sets the predicate.
+    pub is_fluent: IndexVec<PredicateId, bool>,
     pub is_derived: IndexVec<PredicateId, bool>,
 }
 
@@ -89,7 +91,7 @@ impl<'a> Program<'a> {
             goals.push(Formula::new(goal, true, &scope));
             meter.charge(LITERAL_WORK).await;
         }
-        Self { domain, problem, schemas, goals, is_derived }
+        Self { domain, problem, schemas, goals, is_fluent, is_derived }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The ground task. A state is a bit a fact, packed in words.
 
+use std::cmp::Ordering;
 use std::ops::Not;
 
 use index_vec::{IndexVec, define_index_type};
@@ -162,6 +163,11 @@ impl Task {
     /// All operators.
     pub fn operators(&self) -> impl Iterator<Item = OperatorId> + use<> {
         (0..self.actions.len()).map(OperatorId::new)
+    }
+
+    /// Orders operators from the cheapest up.
+    pub fn by_cost(&self, left: OperatorId, right: OperatorId) -> Ordering {
+        self.costs[left].total_cmp(&self.costs[right])
     }
 
     /// The operator as a step of a plan.

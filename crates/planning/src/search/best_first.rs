@@ -2,6 +2,9 @@
 //!
 //! The queues hold states, not moves: a state keeps the list of its untried moves, preferred ones
 //! first. So lazy search pays a few bytes for a move that it never tries, however many queues.
+//!
+//! Looking ahead can leap into a dead end that looks close to the goal. So states that descend
+//! from a leap have a frontier of their own, and the others keep every second turn.
 
 use std::ops::Range;
 
@@ -17,6 +20,10 @@ const MOVE_WORK: u64 = 10;
 
 /// Its work to store and queue a new state.
 const NODE_WORK: u64 = 30;
+
+/// The lanes: states that single moves lead to, and states that descend from a leap.
+const STEPPING: usize = 0;
+const LEAPING: usize = 1;
 
 /// When successors are generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +67,8 @@ struct Node<State> {
     /// Where the preferred moves among them end.
     preferred_end: usize,
     is_expanded: bool,
+    /// Which frontier it belongs to.
+    lane: usize,
 }
 
 /// A search in progress. See the [module](super) for an example.
@@ -67,7 +76,9 @@ pub struct Search<'a, S: Space> {
     space: S,
     mode: Mode,
     heuristics: Vec<Box<dyn Heuristic<S> + 'a>>,
-    frontier: Frontier,
+    frontiers: [Frontier; 2],
+    /// The lane that had the last turn.
+    lane: usize,
     nodes: IndexVec<NodeId, Node<S::State>>,
     known: FxHashMap<S::State, NodeId>,
     /// The nodes' lists of moves, end to end.
@@ -91,7 +102,8 @@ impl<'a, S: Space> Search<'a, S> {
             space,
             mode,
             heuristics: Vec::new(),
-            frontier: Frontier::default(),
+            frontiers: Default::default(),
+            lane: STEPPING,
             nodes: IndexVec::new(),
             known: FxHashMap::default(),
             moves: Vec::new(),
@@ -117,7 +129,7 @@ impl<'a, S: Space> Search<'a, S> {
 
     fn add_heuristic(&mut self, heuristic: impl Heuristic<S> + 'a, queues: Queues) {
         self.heuristics.push(Box::new(heuristic));
-        self.frontier.add_heuristic(queues);
+        self.frontiers.iter_mut().for_each(|frontier| frontier.add_heuristic(queues));
     }
 
     /// The space that is being searched.
@@ -143,6 +155,7 @@ impl<'a, S: Space> Search<'a, S> {
                 }
                 self.visit(start, None, 0..0, 0.0, true, budget);
             } else if let Some((node, path)) = self.lookahead.take() {
+                self.lane = LEAPING;
                 self.follow(node, path, true, budget);
             } else if let Some(node) = self.select() {
                 self.try_next_move(node, budget);
@@ -159,15 +172,19 @@ impl<'a, S: Space> Search<'a, S> {
                 || untried.start < if only_preferred { *preferred_end } else { untried.end }
         };
         if self.mode == Mode::Lazy || !self.current.is_some_and(|node| is_open(node, false)) {
-            self.current = self.frontier.next(is_open);
+            let lanes =
+                if self.lane == STEPPING { [LEAPING, STEPPING] } else { [STEPPING, LEAPING] };
+            self.current = lanes.into_iter().find_map(|lane| self.frontiers[lane].next(is_open));
         }
         self.current
     }
 
     fn try_next_move(&mut self, node: NodeId, budget: &Budget) {
+        self.lane = self.nodes[node].lane;
         if !self.nodes[node].is_expanded {
             self.expand(node, budget);
-        } else if let Some(place) = self.nodes[node].untried.next() {
+        }
+        if let Some(place) = self.nodes[node].untried.next() {
             self.follow(node, place..place + 1, place < self.nodes[node].preferred_end, budget);
         }
     }
@@ -221,14 +238,23 @@ impl<'a, S: Space> Search<'a, S> {
         self.counts.generated += 1;
         self.known.insert(state.clone(), self.nodes.next_idx());
         let (untried, preferred_end, is_expanded) = (0..0, 0, false);
-        let node = Node { state, parent, path, cost, untried, preferred_end, is_expanded };
+        let node = Node {
+            state,
+            parent,
+            path,
+            cost,
+            untried,
+            preferred_end,
+            is_expanded,
+            lane: self.lane,
+        };
         let node = self.nodes.push(node);
         if self.space.is_goal(&self.nodes[node].state) {
             self.goal = Some(node);
         } else if self.evaluate(node, budget).is_some() {
             // In lazy search, a node stands in the queues for its successors.
             let is_preferred = is_preferred || self.mode == Mode::Lazy;
-            if self.frontier.push(node, &self.estimates, is_preferred) {
+            if self.frontiers[self.lane].push(node, &self.estimates, is_preferred) {
                 self.look_ahead(node, budget);
             }
         }

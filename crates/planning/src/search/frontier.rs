@@ -5,7 +5,8 @@ use std::collections::BinaryHeap;
 
 use super::NodeId;
 
-/// The extra turns that preferred queues get on progress. It is LAMA's figure.
+/// The extra turns that preferred queues get on progress. It is LAMA's figure, but here boosts do
+/// not add up: an easy start would shut the other queues out of the first hard plateau.
 const BOOST: i64 = 1_000;
 
 /// The open lists that a heuristic orders.
@@ -49,6 +50,7 @@ impl Frontier {
     /// Queues a node, and says whether one of its estimates is the lowest so far.
     pub fn push(&mut self, node: NodeId, estimates: &[u64], is_preferred: bool) -> bool {
         let mut is_progress = false;
+        let plain_turns = self.queues[0].turns_taken;
         for (record, &estimate) in self.records.iter_mut().zip(estimates) {
             is_progress |= estimate < *record;
             *record = estimate.min(*record);
@@ -58,7 +60,7 @@ impl Frontier {
                 queue.heap.push(Reverse((estimates[queue.heuristic], node)));
             }
             if is_progress && queue.only_preferred {
-                queue.turns_taken -= BOOST;
+                queue.turns_taken = plain_turns - BOOST;
             }
         }
         is_progress

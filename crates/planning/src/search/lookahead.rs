@@ -3,10 +3,15 @@
 //! On a large, easy task this takes hundreds of steps for the price of one evaluation. It only
 //! adds a successor, so the search stays complete.
 
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use utility::Budget;
 
 use super::{StateId, TaskSpace};
 use crate::ground::{Lists, Literal, Meter, OperatorId, Task};
+
+/// A run cannot pause, so it ends after about ten milliseconds. The next one takes over.
+const LONGEST_RUN: u64 = 1_000_000;
 
 /// A step of a relaxed plan.
 #[derive(Clone, Copy)]
@@ -18,16 +23,36 @@ pub(super) struct Intention {
     pub cost: u32,
 }
 
+/// What to do when every step that applies spoils another. Neither suits all domains.
+#[derive(Clone, Copy)]
+enum Tactic {
+    /// Use what has been achieved before it is lost, then take the cheapest step that lets
+    /// another follow. This wastes fewer steps.
+    Thrifty,
+    /// Keep to the plan's order, and to its own operators while any applies.
+    Faithful,
+}
+
 pub(super) struct Lookahead {
     /// For each literal, the operators that are sure to achieve it.
     achievers: Lists<u32>,
+    tactic: Tactic,
 }
 
 impl Lookahead {
     pub async fn new(task: &Task, meter: &Meter) -> Self {
         let effects = |operator: usize| task.effects(operator.into()).iter().map(|it| it.index());
         let literals = 2 * task.facts.len();
-        Self { achievers: Lists::inverse(literals, task.costs.len(), effects, meter).await }
+        let achievers = Lists::inverse(literals, task.costs.len(), effects, meter).await;
+        Self { achievers, tactic: Tactic::Thrifty }
+    }
+
+    /// Call it when a run has led nowhere.
+    pub fn change_tactic(&mut self) {
+        self.tactic = match self.tactic {
+            Tactic::Thrifty => Tactic::Faithful,
+            Tactic::Faithful => Tactic::Thrifty,
+        };
     }
 
     /// Operators that apply in turn from `start`, each in place of one step of `plan`.
@@ -38,27 +63,15 @@ impl Lookahead {
         plan: &[Intention],
         budget: &Budget,
     ) -> Vec<OperatorId> {
-        let task = space.task();
-        let mut run = Run {
-            task,
-            achievers: &self.achievers,
-            budget,
-            state: space.bits(start).to_vec(),
-            pending: plan.to_vec(),
-            needs: vec![0; self.achievers.len()],
-        };
-        run.pending.sort_by_key(|intention| intention.cost);
-        let conditions = plan.iter().flat_map(|intention| task.precondition(intention.operator));
-        conditions.chain(&space.goal).for_each(|literal| run.needs[literal.index()] += 1);
-
+        let mut run = Run::new(space, &self.achievers, start, plan, budget);
         let (mut path, mut next) = (Vec::new(), Vec::new());
-        while !Literal::all_hold(&space.goal, &run.state)
-            && let Some((place, operator)) = run.choose()
+        let deadline = budget.work() + LONGEST_RUN;
+        while budget.work() < deadline
+            && !Literal::all_hold(&space.goal, &run.state)
+            && let Some((place, operator)) = run.choose(self.tactic)
         {
-            let intention = run.pending.remove(place);
-            let is_needless = run.is_served(&intention);
-            task.precondition(intention.operator).iter().for_each(|it| run.needs[it.index()] -= 1);
-            if !is_needless {
+            run.retire(place);
+            if let Some(operator) = operator {
                 space.progress(&run.state, operator, &mut next, budget);
                 std::mem::swap(&mut run.state, &mut next);
                 path.push(operator);
@@ -72,37 +85,74 @@ struct Run<'a> {
     task: &'a Task,
     achievers: &'a Lists<u32>,
     budget: &'a Budget,
+    start: &'a [u64],
     state: Vec<u64>,
+    /// The steps that remain, those nearest to the start first.
     pending: Vec<Intention>,
     /// For each literal, how many pending steps and goals need it.
     needs: Vec<u32>,
+    /// The literals that a pending step is there to achieve.
+    is_awaited: FixedBitSet,
 }
 
-impl Run<'_> {
-    /// The pending step to be done with next, and the operator to do it with.
-    fn choose(&self) -> Option<(usize, OperatorId)> {
-        self.budget.spend(1 + self.pending.len() as u64 / 2);
-        let mut harmful = None;
-        for (place, intention) in self.pending.iter().enumerate() {
-            let operator = intention.operator;
-            if self.is_served(intention) || self.applies(operator) && self.is_harmless(operator) {
-                return Some((place, operator));
-            } else if harmful.is_none() && self.applies(operator) {
-                harmful = Some((place, operator));
+impl<'a> Run<'a> {
+    fn new(
+        space: &'a TaskSpace,
+        achievers: &'a Lists<u32>,
+        start: StateId,
+        plan: &[Intention],
+        budget: &'a Budget,
+    ) -> Self {
+        let (task, start) = (space.task(), space.bits(start));
+        let mut pending = plan.to_vec();
+        pending.sort_by_key(|intention| intention.cost);
+        let mut needs = vec![0; achievers.len()];
+        let conditions = plan.iter().flat_map(|intention| task.precondition(intention.operator));
+        conditions.chain(&space.goal).for_each(|literal| needs[literal.index()] += 1);
+        let is_awaited = plan.iter().map(|intention| intention.purpose as usize).collect();
+        Self { task, achievers, budget, start, state: start.to_vec(), pending, needs, is_awaited }
+    }
+
+    fn retire(&mut self, place: usize) {
+        let Intention { operator, purpose, .. } = self.pending.remove(place);
+        self.task.precondition(operator).iter().for_each(|it| self.needs[it.index()] -= 1);
+        self.is_awaited.remove(purpose as usize);
+    }
+
+    /// The pending step to be done with next, and the operator to do it with unless it needs none.
+    fn choose(&self, tactic: Tactic) -> Option<(usize, Option<OperatorId>)> {
+        let steps = || self.pending.iter().enumerate();
+        for (place, step) in steps() {
+            self.budget.spend(1);
+            if self.purpose(step).is_some_and(|purpose| purpose.holds(&self.state)) {
+                return Some((place, None));
+            } else if self.applies(step.operator) && self.is_harmless(step.operator) {
+                return Some((place, Some(step.operator)));
             }
         }
-        let mut pending = self.pending.iter().enumerate();
-        harmful.or_else(|| pending.find_map(|(place, it)| Some((place, self.substitute(it)?))))
+        let with_operator = |(place, step)| Some((place, self.operator_for(step)?));
+        let choice = match tactic {
+            Tactic::Thrifty => steps()
+                .filter(|(_, step)| self.uses_a_gain(step.operator))
+                .find_map(with_operator)
+                .or_else(|| {
+                    let is_last_wait = self.last_waits();
+                    let enabling =
+                        steps().filter(|(_, step)| is_last_wait.contains(step.purpose as usize));
+                    enabling.filter_map(with_operator).min_by(|a, b| self.task.by_cost(a.1, b.1))
+                }),
+            Tactic::Faithful => {
+                steps().find(|(_, step)| self.applies(step.operator)).and_then(with_operator)
+            }
+        };
+        let (place, operator) = choice.or_else(|| steps().find_map(with_operator))?;
+        Some((place, Some(operator)))
     }
 
     /// The literal that the step is for, unless it is there for its conditional effects.
-    fn purpose(&self, intention: &Intention) -> Option<Literal> {
-        let purpose = intention.purpose as usize;
+    fn purpose(&self, step: &Intention) -> Option<Literal> {
+        let purpose = step.purpose as usize;
         (purpose < self.needs.len()).then(|| Literal::from_index(purpose))
-    }
-
-    fn is_served(&self, intention: &Intention) -> bool {
-        self.purpose(intention).is_some_and(|purpose| purpose.holds(&self.state))
     }
 
     fn applies(&self, operator: OperatorId) -> bool {
@@ -115,13 +165,41 @@ impl Run<'_> {
         self.task.effects(operator).iter().all(|&it| self.needs[(!it).index()] <= own(!it))
     }
 
-    /// The cheapest operator that applies now and serves the same purpose.
-    fn substitute(&self, intention: &Intention) -> Option<OperatorId> {
-        let achievers = &self.achievers[self.purpose(intention)?.index()];
+    fn awaited_by(&self, operator: OperatorId) -> impl Iterator<Item = usize> {
+        let needs = self.task.precondition(operator).iter().map(|literal| literal.index());
+        needs.filter(|&need| self.is_awaited.contains(need))
+    }
+
+    /// Whether it waits for no other step, and needs something of this run's making that it keeps.
+    fn uses_a_gain(&self, operator: OperatorId) -> bool {
+        let is_gain = |&need: &Literal| {
+            need.holds(&self.state)
+                && !need.holds(self.start)
+                && !self.task.effects(operator).contains(&!need)
+        };
+        self.task.precondition(operator).iter().any(is_gain)
+            && self.awaited_by(operator).count() == 0
+    }
+
+    /// The literals that are all that some pending step still waits for.
+    fn last_waits(&self) -> FixedBitSet {
+        self.budget.spend(2 * self.pending.len() as u64);
+        self.pending
+            .iter()
+            .filter_map(|step| self.awaited_by(step.operator).exactly_one().ok())
+            .collect()
+    }
+
+    /// The step's operator if it applies, or else the cheapest that does and serves its purpose.
+    fn operator_for(&self, step: &Intention) -> Option<OperatorId> {
+        if self.applies(step.operator) {
+            return Some(step.operator);
+        }
+        let achievers = &self.achievers[self.purpose(step)?.index()];
         self.budget.spend(1 + achievers.len() as u64 / 2);
         let operators = achievers.iter().map(|&it| OperatorId::from_raw(it));
-        let by_cost =
-            |&a: &OperatorId, &b: &OperatorId| self.task.costs[a].total_cmp(&self.task.costs[b]);
-        operators.filter(|&operator| self.applies(operator)).min_by(by_cost)
+        operators
+            .filter(|&operator| self.applies(operator))
+            .min_by(|&a, &b| self.task.by_cost(a, b))
     }
 }

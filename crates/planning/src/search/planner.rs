@@ -106,5 +106,5 @@ pub async fn guided_search<'a, S: GroundSpace>(
     Search::new(space, start, Mode::Lazy)
         .guided_by(relaxed_plan, Queues::WithPreferred)
         .guided_by(landmarks, Queues::WithPreferred)
-        .guided_by(novelty, Queues::Plain)
+        .guided_by(novelty, Queues::WithPreferred)
 }

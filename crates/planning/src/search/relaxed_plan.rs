@@ -37,6 +37,7 @@ pub(super) struct RelaxedPlan {
     /// The relaxed plan of the state last evaluated.
     plan: Vec<Intention>,
     lookahead: Lookahead,
+    evaluations_since_lookahead: u64,
 }
 
 /// The cheapest known way to each proposition, and the propositions by cost.
@@ -104,6 +105,7 @@ impl RelaxedPlan {
             is_chosen: FixedBitSet::with_capacity(rules),
             plan: Vec::new(),
             lookahead: Lookahead::new(task, meter).await,
+            evaluations_since_lookahead: 0,
             relaxation,
         }
     }
@@ -174,6 +176,7 @@ impl RelaxedPlan {
 
 impl<S: GroundSpace> Heuristic<S> for RelaxedPlan {
     fn evaluate(&mut self, visit: Visit<S>) -> Option<u64> {
+        self.evaluations_since_lookahead += 1;
         let space = visit.space.base();
         self.explore(space.bits(*visit.state), visit.budget).then_some(())?;
         self.extract(space.task().costs.len(), visit.budget);
@@ -183,6 +186,10 @@ impl<S: GroundSpace> Heuristic<S> for RelaxedPlan {
     }
 
     fn look_ahead(&mut self, space: &S, &state: &StateId, budget: &Budget) -> Vec<S::Move> {
+        // A leap that makes progress is followed by another at once.
+        if std::mem::take(&mut self.evaluations_since_lookahead) != 1 {
+            self.lookahead.change_tactic();
+        }
         let path = self.lookahead.run(space.base(), state, &self.plan, budget);
         path.into_iter().map(S::Move::from).collect()
     }

@@ -141,7 +141,7 @@ impl Space for TaskSpace {
             );
         }
         if !self.has_uniform_costs {
-            moves[first..].sort_by(|&a, &b| self.task.costs[a].total_cmp(&self.task.costs[b]));
+            moves[first..].sort_by(|&a, &b| self.task.by_cost(a, b));
         }
         budget.spend(tested as u64 / 2);
     }
