@@ -142,22 +142,24 @@ impl<'a> Achiever<'a> {
         // Soft conditions that failed count as pursued, so that later bindings do without them.
         let mut obstacles = Vec::new();
         let mut is_achieved = false;
-        for _ in 0..MOST_TRIES {
+        for tries in 0..MOST_TRIES {
             let next = shortlist.next(methods, |method| self.retrieve(method, pattern, BEAM_WIDTH));
             let Some((method, binding)) = next else { break };
             let start = self.execution.checkpoint();
-            is_achieved = self.tentatively(|this| match this.execute(method, &binding) {
-                Ending::Achieved => true,
-                Ending::Overtaken if retrievals > 0 && this.was_eager_since(start) => {
-                    this.use_skill(predicate, pattern, retrievals - 1)
+            is_achieved = self.tentatively(|this| {
+                match this.execute(method, (tries == 0).then_some(pattern), binding) {
+                    Ending::Achieved => true,
+                    Ending::Overtaken if retrievals > 0 && this.was_eager_since(start) => {
+                        this.use_skill(predicate, pattern, retrievals - 1)
+                    }
+                    Ending::Obstacle(atom) if !this.pursued.contains(atom.index()) => {
+                        this.pursued.grow_and_insert(atom.index());
+                        obstacles.push(atom);
+                        shortlist.rematch_last();
+                        false
+                    }
+                    _ => false,
                 }
-                Ending::Obstacle(atom) if !this.pursued.contains(atom.index()) => {
-                    this.pursued.grow_and_insert(atom.index());
-                    obstacles.push(atom);
-                    shortlist.rematch_last();
-                    false
-                }
-                _ => false,
             });
             if is_achieved || self.budget.is_spent() {
                 break;
@@ -175,7 +177,19 @@ impl<'a> Achiever<'a> {
         candidates
     }
 
-    fn execute(&mut self, method: &Method, binding: &Binding) -> Ending {
+    /// Given the `pattern` that `binding` came from, it may think better of the binding.
+    fn execute(
+        &mut self,
+        method: &Method,
+        pattern: Option<&[ObjectId]>,
+        mut binding: Binding,
+    ) -> Ending {
+        if let Some(Err(ending)) =
+            pattern.map(|pattern| self.prepare(method, pattern, &mut binding))
+        {
+            return ending;
+        }
+        let binding = &binding;
         let head = self.intern(&method.head, binding);
         for (index, step) in method.steps.iter().enumerate() {
             let soft: Vec<AtomId> = step.soft.iter().map(|it| self.intern(it, binding)).collect();
@@ -196,6 +210,25 @@ impl<'a> Achiever<'a> {
         }
         // An eager rule may have used the head up already.
         if self.execution.state.holds(head) { Ending::Achieved } else { Ending::Failed }
+    }
+
+    /// Fills the first step's gaps. That moves travellers, so the routes are then chosen afresh.
+    fn prepare(
+        &mut self,
+        method: &Method,
+        pattern: &[ObjectId],
+        binding: &mut Binding,
+    ) -> Result<(), Ending> {
+        let first = &method.steps[0];
+        let (gaps, routes) = first.soft.split_at(first.gap_count);
+        let gaps: Vec<AtomId> = gaps.iter().map(|it| self.intern(it, binding)).collect();
+        if !routes.is_empty() && !gaps.iter().all(|&gap| self.execution.state.holds(gap)) {
+            self.establish(&gaps)?;
+            if let Some(best) = self.retrieve(method, pattern, BEAM_WIDTH).into_iter().next() {
+                *binding = best.binding;
+            }
+        }
+        Ok(())
     }
 
     /// Achieves all of `atoms` together. A failure is left for the caller to take back.

@@ -170,6 +170,16 @@ impl Routes {
         self.graphs[traveller.graph].edges(scene, Direction::Forward, value)
     }
 
+    /// Whether every move into `value` has a gate that is shut.
+    pub fn is_shut(&mut self, scene: Scene, traveller: &Traveller, value: ObjectId) -> bool {
+        let graph = &mut self.graphs[traveller.graph];
+        let is_shut = |edge: &Edge| edge.shut_gates(scene.state).next().is_some();
+        graph.movers.iter().all(|mover| !mover.gates.is_empty())
+            && graph
+                .edges(scene, Direction::Backward, value)
+                .is_some_and(|it| it.iter().all(is_shut))
+    }
+
     /// The distance if nothing were in the way. It is cached for the end that `direction` starts
     /// at, so name the end that the next questions will share.
     pub fn distance(

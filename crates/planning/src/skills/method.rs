@@ -43,6 +43,8 @@ pub struct MethodStep {
     pub terms: Vec<Term>,
     /// The soft conditions in the order to achieve them: gaps, then routes.
     pub soft: Vec<Atom>,
+    /// How many of them are gaps.
+    pub gap_count: usize,
     /// The variables of the soft conditions, which are the ones worth choosing well.
     cares: VariableSet,
 }
@@ -77,10 +79,17 @@ impl Method {
                     }
                 }
             }
+            let gap_count = soft.len();
             soft.extend(step.true_routes().cloned());
             let cares =
                 soft.iter().fold(VariableSet::NONE, |set, it| set | VariableSet::of(&it.terms));
-            steps.push(MethodStep { action: step.action, terms: step.terms.clone(), soft, cares });
+            steps.push(MethodStep {
+                action: step.action,
+                terms: step.terms.clone(),
+                soft,
+                gap_count,
+                cares,
+            });
             least_weight += task.least_weight(schema);
             deletes.extend(schema.deletes.iter().map(|it| substitute(it, &step.terms)));
         }
@@ -199,13 +208,17 @@ impl Method {
             let mut stops = earlier.filter_map(|it| {
                 traveller.value_in(it.predicate, &instantiate(&it.terms, binding))
             });
-            total += match stops.next().or_else(|| traveller.value(scene.state)) {
-                Some(from) => routes.distance(
-                    scene,
-                    &traveller,
-                    (from, arguments[traveller.position]),
-                    Direction::Forward,
-                )?,
+            let (from, to) = (
+                stops.next().or_else(|| traveller.value(scene.state)),
+                arguments[traveller.position],
+            );
+            total += match from {
+                Some(from) if from == to => 0,
+                Some(from) => {
+                    let distance =
+                        routes.distance(scene, &traveller, (from, to), Direction::Forward)?;
+                    distance + if routes.is_shut(scene, &traveller, to) { gap } else { 0 }
+                }
                 None => 2 * gap,
             };
         }
