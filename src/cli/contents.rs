@@ -2,52 +2,59 @@
 
 use console::Style;
 use itertools::Itertools;
-use seasoned::{Contents, Entry, Standing};
+use seasoned::{Contents, Entry, Standing, Tally};
 
 use super::terminal::Terminal;
 use super::words;
+
+/// Nobody reads more items of one type than this.
+const MOST_SHOWN: usize = 40;
 
 pub fn everything(contents: &Contents, terminal: &mut Terminal) {
     let Some(domain) = &contents.domain else {
         return terminal.line("The memory is empty.");
     };
-    let census = |entries: &[Entry], noun| {
-        words::census(entries.iter().map(|entry| entry.standing).collect(), noun)
-    };
     let bold = Style::new().bold();
-    let overview = format!(
-        ": {} and {}, from {}.",
-        census(&contents.skills, "skill"),
-        census(&contents.rules, "rule"),
-        words::count(contents.problems_seen, "problem"),
-    );
+    let problems = words::count(contents.problems_seen, "problem");
+    let overview = format!(": {}, from {problems}.", words::holdings(&contents.holds));
     terminal.styled_line(&[(domain, &bold), (&overview, &Style::new())]);
     let width = id_width(contents);
-    for (heading, entries) in [("Skills", &contents.skills), ("Control rules", &contents.rules)] {
-        if !entries.is_empty() {
-            terminal
-                .styled_line(&[(&format!("\n{heading}\n{}", "─".repeat(heading.len())), &bold)]);
-        }
-        for (position, item) in entries.iter().enumerate() {
+    for items in contents.items.chunk_by(|a, b| a.id.kind == b.id.kind) {
+        let (first, rest) = items[0].id.kind.split_at(1);
+        heading(&format!("{}{}s", first.to_uppercase(), rest.replace('-', " ")), terminal);
+        for (position, item) in items.iter().take(MOST_SHOWN).enumerate() {
             if position > 0 {
                 terminal.line("");
             }
             entry(item, width, terminal);
         }
+        if items.len() > MOST_SHOWN {
+            terminal.line(&format!("\nand {} more, which --json lists", items.len() - MOST_SHOWN));
+        }
     }
+    if !contents.solvers.is_empty() {
+        heading("Solvers", terminal);
+    }
+    for Tally { solver, tried, won, work } in &contents.solvers {
+        let (tried, work) = (words::count(tried, "problem"), words::amount(*work));
+        terminal
+            .line(&format!("{} solved {won} of {tried} first, with {work} work", solver.name()));
+    }
+}
+
+fn heading(text: &str, terminal: &mut Terminal) {
+    let underlined = format!("\n{text}\n{}", "─".repeat(text.len()));
+    terminal.styled_line(&[(&underlined, &Style::new().bold())]);
 }
 
 /// The entries alone.
 pub fn entries(contents: &Contents, terminal: &mut Terminal) {
     let width = id_width(contents);
-    for item in contents.skills.iter().chain(&contents.rules) {
-        entry(item, width, terminal);
-    }
+    contents.items.iter().for_each(|item| entry(item, width, terminal));
 }
 
 fn id_width(contents: &Contents) -> usize {
-    let entries = contents.skills.iter().chain(&contents.rules);
-    entries.map(|entry| entry.id.to_string().len()).max().unwrap_or_default()
+    contents.items.iter().map(|entry| entry.id.to_string().len()).max().unwrap_or_default()
 }
 
 /// The id in the margin, the description beside it, and the history in small print below.

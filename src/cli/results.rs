@@ -5,7 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use seasoned::pddl::cost_text;
-use seasoned::{Answer, Changes, Learned, Review, Stop, solver_name};
+use seasoned::{Answer, Changes, Learned, Review, Stop};
 
 use super::terminal::Terminal;
 use super::words;
@@ -21,7 +21,7 @@ pub fn answer(answer: &Answer, terminal: &mut Terminal) {
     }
     terminal.remark(&format!(
         "Solved by {} in {}: {}, cost {}. {}",
-        solver_name(solution.solver),
+        solution.solver.name(),
         words::time(answer.seconds),
         words::count(solution.steps, "step"),
         cost_text(solution.cost),
@@ -64,12 +64,7 @@ pub fn learned(learned: &Learned, memory: &Path, terminal: &mut Terminal) {
         sources.by_ref().map(|(number, noun)| words::count(number, noun)).join(" and "),
         words::time(learned.seconds),
     ));
-    terminal.line(&format!(
-        "{} now holds {} and {}.",
-        memory.display(),
-        words::census(learned.skills, "skill"),
-        words::census(learned.rules, "rule"),
-    ));
+    terminal.line(&format!("{} now holds {}.", memory.display(), words::holdings(&learned.holds)));
     if let Some(stop) = learned.stopped {
         let cause = match stop {
             Stop::OutOfTime => "the time limit",

@@ -5,7 +5,7 @@ use std::path::Path;
 use console::{Alignment, Style, measure_text_width, pad_str};
 use itertools::Itertools;
 use seasoned::pddl::cost_text;
-use seasoned::{Answer, Record, Review, Solved, Status, solver_name};
+use seasoned::{Answer, Record, Review, Solved, Status};
 
 use super::terminal::{Terminal, printable};
 use super::words;
@@ -60,7 +60,7 @@ impl Table {
             answer.size.map(|_| words::time(answer.seconds)),
             answer.size.map(|_| words::amount(answer.work)),
             Some(knowledge.record.saved_work).filter(|&work| work != 0).map(words::amount),
-            Some(solution.map_or(failure(answer.status()), |it| solver_name(it.solver)).into()),
+            Some(solution.map_or(failure(answer.status()), |it| it.solver.name()).into()),
             Some(&knowledge.learned).filter(|items| !items.is_empty()).map(words::kinds_of),
         ];
         let name = self.names.pop().unwrap_or_default();

@@ -35,8 +35,7 @@ pub fn amount(number: impl Into<i128>) -> String {
 /// "3 skills and 1 rule", or "nothing".
 pub fn kinds_of<'a>(items: impl IntoIterator<Item = &'a ItemId>) -> String {
     let counts = items.into_iter().counts_by(|item| item.kind).into_iter().sorted().rev();
-    let phrase = counts.map(|(kind, number)| count(number, kind)).join(" and ");
-    if phrase.is_empty() { "nothing".to_owned() } else { phrase }
+    listing(counts.map(|(kind, number)| count(number, kind)).collect())
 }
 
 /// "skill-1, skill-4 and 7 more".
@@ -47,9 +46,22 @@ pub fn some_of(items: impl ExactSizeIterator<Item: Display>) -> String {
     if unnamed == 0 { named } else { format!("{named} and {unnamed} more") }
 }
 
-/// "4 skills (1 in reserve)".
-pub fn census(census: Census, noun: &str) -> String {
-    let total = count(census.active + census.reserve + census.retired, noun);
+/// "4 skills (1 in reserve) and 2 rules", or "nothing".
+pub fn holdings(holds: &[Census]) -> String {
+    listing(holds.iter().map(census).collect())
+}
+
+/// "a, b and c", or "nothing".
+fn listing(parts: Vec<String>) -> String {
+    match &parts[..] {
+        [] => "nothing".to_owned(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}
+
+fn census(census: &Census) -> String {
+    let total = count(census.active + census.reserve + census.retired, census.kind);
     let idle = [(census.reserve, "in reserve"), (census.retired, "retired")];
     let idle = idle.iter().filter(|(number, _)| *number > 0);
     let idle = idle.map(|(number, state)| format!("{number} {state}")).join(", ");

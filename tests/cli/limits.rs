@@ -81,7 +81,7 @@ fn an_interrupted_stream_keeps_what_it_learned() {
     Run::of(child).exits(130);
     let contents = scratch.json("show -m g.mem");
     assert!(contents["problems_seen"].as_u64() >= Some(3));
-    assert!(!list(&contents["skills"]).is_empty());
+    assert!(!list(&contents["items"]).is_empty());
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_damaged_memory_is_refused() {
     scratch.write("zeroed.mem", [&sound[..4096], &vec![0; sound.len() - 4096]].concat());
     for (name, damage) in [
         ("garbled.mem", "UPDATE items SET key = 'x' || key"),
-        ("unknown.mem", "UPDATE items SET standing = 'odd'"),
+        ("unknown.mem", "UPDATE items SET evidence = 'odd'"),
         ("dropped.mem", "DROP TABLE items"),
     ] {
         scratch.write(name, &sound);

@@ -130,7 +130,7 @@ impl Scratch {
     #[track_caller]
     pub fn items(&self, memory: &str) -> Vec<Value> {
         let contents = self.json(&format!("show -m {memory}"));
-        [list(&contents["skills"]), list(&contents["rules"])].concat()
+        list(&contents["items"]).to_vec()
     }
 
     fn start(&self, command: &mut Command) -> Child {

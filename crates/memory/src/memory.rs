@@ -31,7 +31,13 @@ pub struct Settings {
 
 impl Settings {
     pub(crate) fn options(&self, retain: bool) -> Options {
-        Options { kinds: self.kinds, seed: self.seed, anytime: self.anytime, retain }
+        Options {
+            kinds: self.kinds,
+            seed: self.seed,
+            anytime: self.anytime,
+            retain,
+            is_closed_book: false,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use pddl::{Domain, Problem, Step};
 use utility::Budget;
 
-use crate::race::Race;
+use crate::race::{Brief, Race, Solved};
 use crate::rules::Selection;
 use crate::skills::{Lessons, practise, study};
 use crate::world::World;
@@ -116,9 +116,17 @@ fn rehearse(
             break;
         }
         report(Progress { stage: "solving", done, total: examples.len() }, knowledge);
-        let mut race = Race::new(domain, problem, source, knowledge, options, budget);
-        let finish = budget.within(TEACHING.1, || race.run());
+        let mut race = Race::new(Brief { domain, problem, source, options, budget });
+        let (finish, work) = budget.measure(|| budget.within(TEACHING.1, || race.run(knowledge)));
         failures += usize::from(!matches!(finish, Ok((_, Solver::Skills))));
+        if let Ok((plan, solver)) = finish {
+            let plan = if solver == Solver::Skills {
+                plan
+            } else {
+                budget.within(work, || race.improve(plan, solver))
+            };
+            race.retain(&Solved { plan: &plan, solver, work }, knowledge);
+        }
     }
     knowledge.skills.len() > known
 }

@@ -2,16 +2,19 @@
 
 mod achieve;
 mod attempt;
+mod cases;
 mod execution;
 pub mod ground;
 mod improve;
 mod knowledge;
 mod learn;
 pub mod lifted;
+mod macros;
 mod race;
 mod routes;
 mod rules;
 pub mod search;
+mod search_rules;
 mod skills;
 mod solve;
 mod task;
@@ -19,8 +22,12 @@ mod theory;
 mod wording;
 mod world;
 
-pub use knowledge::{Item, Kind, Kinds, Knowledge, Standing};
+pub use cases::Case;
+pub use knowledge::{Content, Cue, Item, Kind, Kinds, Knowledge, Standing};
 pub use learn::{Example, Progress, learn, review};
+pub use macros::Macro;
+pub use race::{Effort, Portfolio, Solver};
 pub use rules::{Place, Rule};
+pub use search_rules::SearchRule;
 pub use skills::{Skill, SkillStep};
-pub use solve::{Options, Outcome, Solution, Solver, solve};
+pub use solve::{Options, Outcome, Solution, solve};

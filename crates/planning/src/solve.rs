@@ -3,8 +3,8 @@
 use pddl::{Domain, Plan, Problem, validate};
 use utility::{Budget, Stop};
 
-use crate::race::Race;
-use crate::{Kinds, Knowledge};
+use crate::race::{Brief, Race, Solved};
+use crate::{Kinds, Knowledge, Solver};
 
 /// Even a plan that was found at once gets this much work on improving it: a few milliseconds.
 const LEAST_IMPROVEMENT: u64 = 400_000;
@@ -20,6 +20,8 @@ pub struct Options {
     pub anytime: bool,
     /// Whether the knowledge is kept afterwards, which makes it worth learning from the result.
     pub retain: bool,
+    /// Whether to make do with what is known: no practice on the problem, and no new rules.
+    pub is_closed_book: bool,
 }
 
 /// How a problem ended.
@@ -51,15 +53,6 @@ pub struct Solution {
     pub work: u64,
 }
 
-/// What found a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solver {
-    /// Skills and routes, under the control rules.
-    Skills,
-    /// The complete search.
-    Search,
-}
-
 /// Solves `problem`, and adds to `knowledge` what that taught. New items name `source` as origin.
 pub fn solve(
     domain: &Domain,
@@ -69,14 +62,17 @@ pub fn solve(
     options: Options,
     budget: &Budget,
 ) -> Outcome {
-    let mut race = Race::new(domain, problem, source, knowledge, options, budget);
-    let (finish, work) = budget.measure(|| race.run());
+    let mut race = Race::new(Brief { domain, problem, source, options, budget });
+    let (finish, work) = budget.measure(|| race.run(knowledge));
     let (plan, solver) = match finish {
         Ok(winner) => winner,
         Err(outcome) => return outcome,
     };
     let fuel = if options.anytime { u64::MAX } else { work.max(LEAST_IMPROVEMENT) };
-    let plan = budget.within(fuel, || race.improve(plan));
+    let plan = budget.within(fuel, || race.improve(plan, solver));
+    if options.retain {
+        race.retain(&Solved { plan: &plan, solver, work }, knowledge);
+    }
     match validate(domain, problem, &plan) {
         Ok(cost) => Outcome::Solved(Solution { plan, cost, solver, work }),
         Err(flaw) => {

@@ -3,19 +3,17 @@
 //! An edit of the domain writes nothing to the items. Whether one still holds is decided each time
 //! it is loaded, so undoing the edit brings it back, and two versions can be in use at once.
 
-use pddl::{Domain, Source};
-use planning::{Kinds, Knowledge, Rule, Skill};
-use rusqlite::Connection;
+use pddl::{Domain, Problem, Source};
+use planning::{Content, Kinds, Knowledge, Portfolio, for_each_content};
 
 use super::reading::{Lesson, parse_stored};
 use super::report::Changes;
-use super::shelf::Shelf;
-use super::stored::Storable;
+use super::shelf::{AnyShelf, Shelf};
 use super::vocabulary::Vocabulary;
 use crate::event::Observer;
 use crate::store::domains::{self, Version};
 use crate::store::problems::{self, Sighting};
-use crate::store::{Fault, Store};
+use crate::store::{Fault, Store, solvers};
 use crate::{Error, Event, Notice, Refusal};
 
 /// Ties the planner's [`Knowledge`] to the file. It is of no use after one of its calls has failed.
@@ -25,8 +23,9 @@ pub struct Checkout<'a> {
     vocabulary: Vocabulary<'a>,
     /// The domain, until a commit makes it the memory's current one.
     unsaved_domain: Option<Version>,
-    skills: Shelf<Skill>,
-    rules: Shelf<Rule>,
+    /// One for each type of item that is in use.
+    shelves: Vec<Box<dyn AnyShelf>>,
+    portfolio: Portfolio,
 }
 
 /// What one commit did.
@@ -38,7 +37,7 @@ pub struct Commit {
 }
 
 impl<'a> Checkout<'a> {
-    /// Loads the items of the given kinds that hold in `domain`, whose text is `text`.
+    /// Loads the items of the given kinds that serve any problem of `domain`, whose text is `text`.
     pub fn open(
         store: &'a mut Store,
         domain: &'a Domain,
@@ -47,25 +46,43 @@ impl<'a> Checkout<'a> {
         observer: &mut Observer,
     ) -> Result<(Self, Knowledge), Error> {
         let vocabulary = Vocabulary::new(domain);
-        let (held, skills, rules) = store.read(|connection| {
+        let (held, portfolio) = store.read(|connection| {
             let held = domains::current(connection)?;
             if let Some(held) = &held {
                 refuse_stranger(held, &vocabulary)?;
             }
-            let skills = load(connection, &vocabulary, kinds)?;
-            Ok((held, skills, load(connection, &vocabulary, kinds)?))
+            Ok((held, solvers::load(connection)?))
         })?;
-        let knowledge = Knowledge { skills: skills.items.clone(), rules: rules.items.clone() };
-
         let structure = vocabulary.structure;
-        if held.as_ref().is_some_and(|held| held.structure != structure) && kinds != Kinds::NONE {
-            let kept = skills.items.len() + rules.items.len();
-            let retired = skills.outdated + rules.outdated;
-            observer(Event::Notice(Notice::DomainEdited { kept, retired }));
-        }
+        let is_edited = held.as_ref().is_some_and(|held| held.structure != structure);
         let is_new = held.is_none_or(|held| held.text != text);
         let unsaved_domain = is_new.then_some(Version { structure, text });
-        Ok((Self { store, vocabulary, unsaved_domain, skills, rules }, knowledge))
+        let shelves = for_each_content!(T => {
+            kinds.contains(T::KIND).then(|| Box::new(Shelf::<T>::default()) as Box<dyn AnyShelf>)
+        });
+        let shelves = shelves.into_iter().flatten().collect();
+        let mut checkout = Self { store, vocabulary, unsaved_domain, shelves, portfolio };
+        let mut knowledge = Knowledge { portfolio, ..Knowledge::default() };
+        checkout.retrieve(None, &mut knowledge)?;
+
+        if is_edited && kinds != Kinds::NONE {
+            let counts = checkout.shelves.iter().map(|shelf| shelf.census());
+            let (kept, retired) = counts.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+            observer(Event::Notice(Notice::DomainEdited { kept, retired }));
+        }
+        Ok((checkout, knowledge))
+    }
+
+    /// Makes `knowledge`, which must hold nothing unsaved, the working set for `problem`.
+    pub fn retrieve(
+        &mut self,
+        problem: Option<&Problem>,
+        knowledge: &mut Knowledge,
+    ) -> Result<(), Error> {
+        self.store.read(|connection| {
+            let mut shelves = self.shelves.iter_mut();
+            shelves.try_for_each(|it| it.retrieve(problem, knowledge, connection, &self.vocabulary))
+        })
     }
 
     /// Writes, in one transaction, what `knowledge` has gained and which problems it came from.
@@ -80,8 +97,13 @@ impl<'a> Checkout<'a> {
                 domains::adopt(connection, &version)?;
             }
             let mut commit = Commit::default();
-            self.skills.save(&knowledge.skills, connection, vocabulary, &mut commit.changes)?;
-            self.rules.save(&knowledge.rules, connection, vocabulary, &mut commit.changes)?;
+            for shelf in &mut self.shelves {
+                shelf.save(knowledge, connection, vocabulary, &mut commit.changes)?;
+            }
+            if !self.shelves.is_empty() {
+                solvers::add(connection, &self.portfolio, &knowledge.portfolio)?;
+            }
+            self.portfolio = knowledge.portfolio;
             for sighting in seen {
                 commit.problems_seen =
                     problems::note(connection, sighting)?.or(commit.problems_seen);
@@ -93,8 +115,8 @@ impl<'a> Checkout<'a> {
     /// Takes back what `knowledge` has gained, and says what that was.
     pub fn revert(&self, knowledge: &mut Knowledge) -> Changes {
         let mut changes = Changes::default();
-        self.skills.restore(&mut knowledge.skills, &mut changes);
-        self.rules.restore(&mut knowledge.rules, &mut changes);
+        self.shelves.iter().for_each(|shelf| shelf.restore(knowledge, &mut changes));
+        knowledge.portfolio = self.portfolio;
         changes
     }
 
@@ -108,14 +130,6 @@ impl<'a> Checkout<'a> {
         };
         Ok(sources.into_iter().filter_map(read).collect())
     }
-}
-
-fn load<T: Storable>(
-    connection: &Connection,
-    vocabulary: &Vocabulary,
-    kinds: Kinds,
-) -> Result<Shelf<T>, Fault> {
-    if kinds.contains(T::KIND) { Shelf::load(connection, vocabulary) } else { Ok(Shelf::default()) }
 }
 
 /// A domain that has nothing to do with the memory's is the user's slip, not an edit.

@@ -11,6 +11,7 @@ use utility::Budget;
 use super::Inputs;
 use super::checkout::Checkout;
 use super::reading::{Lesson, read_domain, read_problem, read_valid_plan};
+use super::show::census;
 use crate::event::Observer;
 use crate::store::Store;
 use crate::store::problems::Sighting;
@@ -62,8 +63,7 @@ pub fn learn(
         remembered: remembered.len(),
         skipped,
         learned,
-        skills: knowledge.skills.iter().map(|item| item.standing).collect(),
-        rules: knowledge.rules.iter().map(|item| item.standing).collect(),
+        holds: checkout.store.read(census)?,
         stopped: budget.stop(),
         work: budget.work(),
         seconds: started.elapsed().as_secs_f64(),

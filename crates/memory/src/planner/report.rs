@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use planning::{Solver, Standing};
+use planning::{Effort, Solver, Standing};
 use serde::{Serialize, Serializer};
 use utility::{Record, Stop};
 
@@ -77,16 +77,8 @@ pub struct Solution {
     pub work: u64,
 }
 
-/// The word that users know a solver by.
-pub fn solver_name(solver: Solver) -> &'static str {
-    match solver {
-        Solver::Skills => "skills",
-        Solver::Search => "search",
-    }
-}
-
 fn serialize_solver<S: Serializer>(solver: &Solver, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(solver_name(*solver))
+    serializer.serialize_str(solver.name())
 }
 
 /// How knowledge differs from what it was before some work.
@@ -154,10 +146,8 @@ pub struct Learned {
     pub skipped: Vec<Error>,
     /// The items that are new.
     pub learned: Vec<ItemId>,
-    /// The skills that it has now.
-    pub skills: Census,
-    /// The control rules that it has now.
-    pub rules: Census,
+    /// What the memory holds now.
+    pub holds: Vec<Census>,
     /// The limit that cut learning short, if one did.
     #[serde(serialize_with = "serialize_stop")]
     pub stopped: Option<Stop>,
@@ -174,6 +164,8 @@ fn serialize_stop<S: Serializer>(stop: &Option<Stop>, serializer: S) -> Result<S
 /// How many items of one kind there are.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Census {
+    /// What they are, as in their ids.
+    pub kind: &'static str,
     /// Those in use.
     pub active: usize,
     /// Those that wait for the others to fail.
@@ -182,17 +174,23 @@ pub struct Census {
     pub retired: usize,
 }
 
-impl FromIterator<Standing> for Census {
-    fn from_iter<I: IntoIterator<Item = Standing>>(standings: I) -> Self {
-        let mut census = Self::default();
-        for standing in standings {
-            match standing {
-                Standing::Active => census.active += 1,
-                Standing::Reserve => census.reserve += 1,
-                Standing::Retired => census.retired += 1,
-            }
-        }
-        census
+/// The record of one way of solving.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Tally {
+    /// Which one.
+    #[serde(serialize_with = "serialize_solver")]
+    pub solver: Solver,
+    /// The problems that it worked on.
+    pub tried: i64,
+    /// Those that it was first to solve.
+    pub won: i64,
+    /// The work that it was given.
+    pub work: i64,
+}
+
+impl Tally {
+    pub(crate) fn new(solver: Solver, Effort { tried, won, work }: Effort) -> Self {
+        Self { solver, tried, won, work }
     }
 }
 
@@ -205,10 +203,12 @@ pub struct Contents {
     pub problems_seen: u64,
     /// How many of them it keeps, to measure knowledge on.
     pub problems_kept: u64,
-    /// The skills: the active ones first, and otherwise in the order of learning.
-    pub skills: Vec<Entry>,
-    /// The control rules, in the same order.
-    pub rules: Vec<Entry>,
+    /// How many items there are.
+    pub holds: Vec<Census>,
+    /// How each way of solving has fared.
+    pub solvers: Vec<Tally>,
+    /// The items, type by type, the active ones first.
+    pub items: Vec<Entry>,
 }
 
 /// One item, for people to read.

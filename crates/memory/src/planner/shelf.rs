@@ -3,7 +3,11 @@
 //! Only the difference is written back, onto the row as it is by then. That is why two processes
 //! that learn at once lose nothing of each other's.
 
-use planning::{Item, Standing};
+use std::fmt::Debug;
+
+use itertools::Itertools;
+use pddl::Problem;
+use planning::{Cue, Item, Knowledge, Standing};
 use rusqlite::Connection;
 use utility::Record;
 
@@ -11,28 +15,59 @@ use super::report::{Changes, Use};
 use super::stored::{Evidence, Storable};
 use super::vocabulary::Vocabulary;
 use crate::ItemId;
-use crate::store::Fault;
 use crate::store::items::{self, Row};
+use crate::store::{Fault, cues};
+
+/// A [`Shelf`] of any kind.
+pub trait AnyShelf: Debug {
+    /// Makes the planner's list the working set for `problem`, or with none, for any problem.
+    /// The list must hold nothing unsaved.
+    fn retrieve(
+        &mut self,
+        problem: Option<&Problem>,
+        knowledge: &mut Knowledge,
+        connection: &Connection,
+        vocabulary: &Vocabulary,
+    ) -> Result<(), Fault>;
+
+    /// Writes how the planner's list differs from the shelf, which then equals it.
+    fn save(
+        &mut self,
+        knowledge: &Knowledge,
+        connection: &Connection,
+        vocabulary: &Vocabulary,
+        changes: &mut Changes,
+    ) -> Result<(), Fault>;
+
+    /// Makes the planner's list equal the shelf again, and notes how it differed.
+    fn restore(&self, knowledge: &mut Knowledge, changes: &mut Changes);
+
+    /// How many of the rows retrieved hold in this version of the domain, and how many do not.
+    fn census(&self) -> (usize, usize);
+}
 
 /// A copy of the planner's list of items, in the same order, and their ids.
 #[derive(Debug)]
 pub struct Shelf<T> {
     pub items: Vec<Item<T>>,
-    ids: Vec<ItemId>,
+    pub ids: Vec<ItemId>,
     /// How many more rows there are, which do not hold in this version of the domain.
-    pub outdated: usize,
+    outdated: usize,
+    /// The cues that it was retrieved by, and how many items they brought.
+    retrieved: (Vec<Cue>, usize),
 }
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), ids: Vec::new(), outdated: 0 }
+        Self { items: Vec::new(), ids: Vec::new(), outdated: 0, retrieved: Default::default() }
     }
 }
 
 impl<T: Storable> Shelf<T> {
-    pub fn load(connection: &Connection, vocabulary: &Vocabulary) -> Result<Self, Fault> {
+    /// The items among `rows` that hold in this version of the domain.
+    pub fn of(rows: Vec<Row>, vocabulary: &Vocabulary) -> Result<Self, Fault> {
         let mut shelf = Self::default();
-        for row in items::all(connection, T::NOUN)? {
+        for row in rows {
             let Some(content) = T::from_row(&row, vocabulary)? else {
                 shelf.outdated += 1;
                 continue;
@@ -43,26 +78,61 @@ impl<T: Storable> Shelf<T> {
         }
         Ok(shelf)
     }
+}
 
-    /// Writes how `live` differs from the shelf, which then equals it.
-    pub fn save(
+impl<T: Storable + Debug> AnyShelf for Shelf<T> {
+    fn retrieve(
         &mut self,
-        live: &[Item<T>],
+        problem: Option<&Problem>,
+        knowledge: &mut Knowledge,
+        connection: &Connection,
+        vocabulary: &Vocabulary,
+    ) -> Result<(), Fault> {
+        let given = match problem {
+            Some(problem) if cues::has_specific(connection, T::NOUN)? => {
+                T::cues_in(vocabulary.domain, problem)
+            }
+            _ => vec![Cue::ALWAYS],
+        };
+        // What a stream has learned since stays in view, until it would double the working set.
+        if self.retrieved.0 == given && self.items.len() <= self.retrieved.1 + T::ATTENTION {
+            return Ok(());
+        }
+        let mut ids = Vec::new();
+        for (&cue, standing) in given.iter().cartesian_product(Standing::ALL) {
+            ids.extend(cues::retrieve(
+                connection,
+                T::NOUN,
+                cue,
+                standing,
+                standing.attention::<T>(),
+            )?);
+        }
+        let ids = ids.into_iter().sorted_by_key(|id| id.number).dedup();
+        *self = Self::of(ids.map(|id| items::get(connection, id)).try_collect()?, vocabulary)?;
+        self.retrieved = (given, self.items.len());
+        T::list_mut(knowledge).clone_from(&self.items);
+        Ok(())
+    }
+
+    fn save(
+        &mut self,
+        knowledge: &Knowledge,
         connection: &Connection,
         vocabulary: &Vocabulary,
         changes: &mut Changes,
     ) -> Result<(), Fault> {
-        for (position, after) in live.iter().enumerate() {
+        for (position, after) in T::list(knowledge).iter().enumerate() {
             let before = self.items.get(position);
             if before == Some(after) {
                 continue;
             }
-            let id = write_difference(before, after, connection, vocabulary)?;
+            let (id, is_new) = write_difference(before, after, connection, vocabulary)?;
+            changes.learned.extend(is_new.then_some(id));
             tally(changes, Some(id), before, after);
             if let Some(before) = self.items.get_mut(position) {
                 before.clone_from(after);
             } else {
-                changes.learned.push(id);
                 self.items.push(after.clone());
                 self.ids.push(id);
             }
@@ -70,8 +140,8 @@ impl<T: Storable> Shelf<T> {
         Ok(())
     }
 
-    /// Makes `live` equal the shelf again, and notes how it differed.
-    pub fn restore(&self, live: &mut Vec<Item<T>>, changes: &mut Changes) {
+    fn restore(&self, knowledge: &mut Knowledge, changes: &mut Changes) {
+        let live = T::list_mut(knowledge);
         for new in live.drain(self.items.len()..) {
             changes.improvised += 1;
             tally(changes, None, None, &new);
@@ -82,6 +152,10 @@ impl<T: Storable> Shelf<T> {
                 after.clone_from(before);
             }
         }
+    }
+
+    fn census(&self) -> (usize, usize) {
+        (self.items.len(), self.outdated)
     }
 }
 
@@ -104,15 +178,18 @@ fn tally<T>(changes: &mut Changes, id: Option<ItemId>, before: Option<&Item<T>>,
     }
 }
 
+/// Returns the item's id, and whether the file lacked it.
 fn write_difference<T: Storable>(
     before: Option<&Item<T>>,
     after: &Item<T>,
     connection: &Connection,
     vocabulary: &Vocabulary,
-) -> Result<ItemId, Fault> {
+) -> Result<(ItemId, bool), Fault> {
     let (key, evidence_after) = after.content.to_stored(vocabulary);
     let key = serde_json::to_string(&key)?;
-    let (mut row, mut evidence) = match items::find(connection, T::NOUN, &key)? {
+    let found = items::find(connection, T::NOUN, &key)?;
+    let is_new = found.is_none();
+    let (mut row, mut evidence) = match found {
         Some(row) => {
             let evidence = serde_json::from_str(&row.evidence)?;
             (row, evidence)
@@ -127,19 +204,23 @@ fn write_difference<T: Storable>(
                 standing: after.standing,
                 record: Record::default(),
             };
-            (row, Evidence::default())
+            (row, T::Evidence::default())
         }
     };
-    evidence.add(evidence_after, 1);
-    if let Some(before) = before {
-        evidence.add(before.content.to_stored(vocabulary).1, -1);
-    }
+    let before = before.filter(|_| !is_new);
+    evidence.absorb(before.map(|it| it.content.to_stored(vocabulary).1), evidence_after);
     row.evidence = serde_json::to_string(&evidence)?;
     row.domain = vocabulary.structure;
     row.record += gain(before, after);
-    if before.is_some_and(|before| before.standing != after.standing) {
+    let is_pinned = after.content.is_pinned();
+    if before.map_or(is_pinned, |before| before.standing != after.standing) {
         row.standing = after.standing;
     }
     items::put(connection, &row)?;
-    Ok(row.id)
+    let priority = if is_pinned { cues::PINNED } else { after.content.priority(&row.record) };
+    cues::file(connection, row.id, &after.content.cues(), row.standing, priority)?;
+    if is_new {
+        cues::make_room(connection, row.id, T::CAPACITY)?;
+    }
+    Ok((row.id, is_new))
 }

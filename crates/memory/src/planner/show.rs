@@ -2,15 +2,15 @@
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
-use planning::{Rule, Skill, Standing};
+use planning::{Content, Solver, Standing, for_each_content};
 use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::reading::parse_stored;
 use super::stored::{Evidence, Storable};
 use super::vocabulary::Vocabulary;
-use crate::store::{Fault, Store, domains, items, problems};
-use crate::{Contents, Entry, Error, Refusal};
+use crate::store::{Fault, Store, domains, items, problems, solvers};
+use crate::{Census, Contents, Entry, Error, Refusal, Tally};
 
 pub fn show(store: &mut Store, item: Option<&str>) -> Result<Contents, Error> {
     let contents = store.read(|connection| {
@@ -18,20 +18,40 @@ pub fn show(store: &mut Store, item: Option<&str>) -> Result<Contents, Error> {
         let domain = parse_stored(&version)?;
         let vocabulary = Vocabulary::new(&domain);
         let (problems_seen, problems_kept) = problems::count(connection)?;
+        let portfolio = solvers::load(connection)?;
         Ok(Contents {
             domain: Some(domain.name.clone()),
             problems_seen,
             problems_kept,
-            skills: entries::<Skill>(connection, &vocabulary, item)?,
-            rules: entries::<Rule>(connection, &vocabulary, item)?,
+            holds: census(connection)?,
+            solvers: Solver::ALL
+                .into_iter()
+                .map(|it| Tally::new(it, portfolio[it]))
+                .filter(|it| it.tried > 0)
+                .collect(),
+            items: for_each_content!(T => entries::<T>(connection, &vocabulary, item)?)
+                .into_iter()
+                .flatten()
+                .collect(),
         })
     })?;
     match item {
-        Some(item) if contents.skills.is_empty() && contents.rules.is_empty() => {
+        Some(item) if contents.items.is_empty() => {
             Err(Error::UnknownItem { item: item.to_owned() })
         }
         _ => Ok(contents),
     }
+}
+
+/// How many items there are of each type that has any.
+pub fn census(connection: &Connection) -> Result<Vec<Census>, Fault> {
+    let mut all = Vec::new();
+    for kind in for_each_content!(T => T::NOUN) {
+        let [active, reserve, retired] = Standing::ALL.map(|it| items::count(connection, kind, it));
+        all.push(Census { kind, active: active?, reserve: reserve?, retired: retired? });
+    }
+    all.retain(|census| census.active + census.reserve + census.retired > 0);
+    Ok(all)
 }
 
 fn entries<T: Storable>(
@@ -47,7 +67,7 @@ fn entries<T: Storable>(
         }
         let content = T::from_row(&row, vocabulary)?;
         let description = match &content {
-            Some(content) => content.description(vocabulary.domain),
+            Some(content) => content.describe(vocabulary.domain),
             // It is told in the words of the last version of the domain that it held in.
             None => {
                 let domain = match older_domains.entry(row.domain) {
@@ -57,21 +77,19 @@ fn entries<T: Storable>(
                     }
                 };
                 let damaged = || Refusal::Damaged(format!("{} does not fit its domain", row.id));
-                T::from_row(&row, &Vocabulary::new(domain))?
-                    .ok_or_else(damaged)?
-                    .description(domain)
+                T::from_row(&row, &Vocabulary::new(domain))?.ok_or_else(damaged)?.describe(domain)
             }
         };
         entries.push(Entry {
             id: row.id,
             description,
             origin: row.origin,
-            examples: serde_json::from_str::<Evidence>(&row.evidence)?.examples,
+            examples: serde_json::from_str::<T::Evidence>(&row.evidence)?.examples(),
             standing: if content.is_some() { row.standing } else { Standing::Retired },
             outdated: content.is_none(),
             record: row.record,
         });
     }
-    entries.sort_by_key(|entry| entry.standing);
+    entries.sort_by_key(|entry| (entry.standing, entry.record.used == 0));
     Ok(entries)
 }

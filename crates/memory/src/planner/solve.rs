@@ -112,6 +112,7 @@ impl Run<'_> {
         };
         let goals = problem.goal.conjuncts().len();
         answer.size = Some(Size { objects: problem.objects.len(), goals });
+        self.checkout.retrieve(Some(&problem), &mut self.knowledge)?;
         match self.find_plan(position, input, &problem, budget) {
             Ok(solution) => answer.solution = Some(solution),
             Err(error) => answer.error = Some(error),

@@ -45,6 +45,7 @@ fn some_of_everything() -> Knowledge {
     Knowledge {
         skills: vec![Item::new(boiling(), "by hand")],
         rules: rules.map(|rule| Item::new(rule, "by hand")).into(),
+        ..Knowledge::default()
     }
 }
 

@@ -12,7 +12,7 @@ CREATE TABLE items (
     evidence    TEXT NOT NULL,    -- what further examples add to, as JSON
     domain      INTEGER NOT NULL, -- the version that it was last used in
     origin      TEXT NOT NULL,
-    standing    TEXT NOT NULL,
+    standing    TEXT NOT NULL CHECK (standing IN ('active', 'reserve', 'retired')),
     tried       INTEGER NOT NULL,
     used        INTEGER NOT NULL,
     match_cost  INTEGER NOT NULL,
@@ -21,6 +21,35 @@ CREATE TABLE items (
     UNIQUE (kind, number),
     UNIQUE (kind, key)
 ) STRICT;
+
+-- The index through which a problem's working set is retrieved.
+CREATE TABLE cues (
+    kind     TEXT NOT NULL,
+    number   INTEGER NOT NULL,
+    cue      INTEGER NOT NULL, -- a hash of some feature of a problem, or 0 for every problem
+    standing TEXT NOT NULL,    -- the item's
+    priority INTEGER NOT NULL,
+    PRIMARY KEY (kind, number, cue)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX working_set ON cues (kind, cue, standing, priority, number);
+
+CREATE TRIGGER cues_follow_standing AFTER UPDATE OF standing ON items
+WHEN new.standing != old.standing BEGIN
+    UPDATE cues SET standing = new.standing WHERE kind = new.kind AND number = new.number;
+END;
+
+CREATE TRIGGER cues_follow_erasure AFTER DELETE ON items BEGIN
+    DELETE FROM cues WHERE kind = old.kind AND number = old.number;
+END;
+
+-- How each way of solving has fared.
+CREATE TABLE solvers (
+    name  TEXT PRIMARY KEY,
+    tried INTEGER NOT NULL,
+    won   INTEGER NOT NULL,
+    work  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 
 -- The latest distinct problems. The greatest number is how many there have been.
 CREATE TABLE seen (

@@ -50,6 +50,20 @@ pub fn all(connection: &Connection, kind: &'static str) -> Result<Vec<Row>> {
     statement.query_map([kind], |row| parse(kind, row))?.collect()
 }
 
+/// The item with this id.
+pub fn get(connection: &Connection, id: ItemId) -> Result<Row> {
+    let mut statement = connection.prepare_cached(&format!("{SELECT} AND number = ?"))?;
+    statement.query_row((id.kind, id.number), |row| parse(id.kind, row))
+}
+
+/// How many items of one kind have this standing.
+pub fn count(connection: &Connection, kind: &str, standing: Standing) -> Result<usize> {
+    let query = "SELECT count(*) FROM items WHERE kind = ? AND standing = ?";
+    let count: i64 =
+        connection.query_row(query, [kind, standing_name(standing)], |row| row.get(0))?;
+    Ok(count as usize)
+}
+
 /// The item with this key.
 pub fn find(connection: &Connection, kind: &'static str, key: &str) -> Result<Option<Row>> {
     let mut statement = connection.prepare_cached(&format!("{SELECT} AND key = ?"))?;
@@ -93,8 +107,8 @@ pub fn put(connection: &Connection, row: &Row) -> Result<()> {
 
 fn parse(kind: &'static str, row: &rusqlite::Row) -> Result<Row> {
     let name = row.get_ref(5)?.as_str()?;
-    let standings = [Standing::Active, Standing::Reserve, Standing::Retired];
-    let standing = standings.into_iter().find(|&standing| standing_name(standing) == name);
+
+    let standing = Standing::ALL.into_iter().find(|&standing| standing_name(standing) == name);
     Ok(Row {
         id: ItemId { kind, number: row.get(0)? },
         key: row.get(1)?,

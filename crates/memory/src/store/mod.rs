@@ -4,10 +4,12 @@
 //! That mode waits for the disk at every commit, so a run that keeps committing switches to the
 //! write-ahead log, which does not, and switches back when it closes. Both survive a kill.
 
+pub mod cues;
 pub mod domains;
 pub mod items;
 pub mod problems;
 mod schema;
+pub mod solvers;
 
 use std::fs;
 use std::path::{self, Path, PathBuf};

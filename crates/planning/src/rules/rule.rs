@@ -4,6 +4,7 @@ use pddl::{ActionId, Atom, Domain, Term};
 
 use crate::lifted::variables;
 use crate::wording::Wording;
+use crate::{Content, Item, Kind, Knowledge};
 
 /// Advice on which goal or action to take next. Its atoms share variables, numbered from zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,9 +51,23 @@ impl Rule {
         let all = atoms.into_iter().flatten().flat_map(|atom| variables(&atom.terms));
         all.map(|variable| variable.index() + 1).max().unwrap_or(0)
     }
+}
 
-    /// The rule in the domain's own words, on one line.
-    pub fn describe(&self, domain: &Domain) -> String {
+impl Content for Rule {
+    const KIND: Kind = Kind::Rules;
+    const NOUN: &'static str = "rule";
+    const ATTENTION: usize = 32;
+    const CAPACITY: usize = 256;
+
+    fn list(knowledge: &Knowledge) -> &Vec<Item<Self>> {
+        &knowledge.rules
+    }
+
+    fn list_mut(knowledge: &mut Knowledge) -> &mut Vec<Item<Self>> {
+        &mut knowledge.rules
+    }
+
+    fn describe(&self, domain: &Domain) -> String {
         let mut wording = Wording::new(domain);
         let (advice, when) = match self {
             Self::Rank { goal, when, place } => {

@@ -8,8 +8,7 @@ use crate::theory::Theory;
 use crate::wording::Wording;
 
 impl Skill {
-    /// The skill in the domain's own words: a line for the head, then indented lines.
-    pub fn describe(&self, domain: &Domain) -> String {
+    pub(super) fn text(&self, domain: &Domain) -> String {
         let mut wording = Wording::new(domain);
         // The last step names the variables, as it is the one that the head comes from.
         let actions =

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pddl::{ActionId, Atom, Term};
+use pddl::{ActionId, Atom, Domain, Term};
+use utility::Record;
 
 use crate::lifted::variables;
+use crate::{Content, Item, Kind, Knowledge};
 
 /// A generalised explanation of how one atom was achieved.
 ///
@@ -74,5 +76,29 @@ impl Skill {
     pub(crate) fn variable_count(&self) -> usize {
         let all = self.steps.iter().flat_map(|step| variables(&step.terms));
         all.map(|variable| variable.index() + 1).max().unwrap_or(0)
+    }
+}
+
+impl Content for Skill {
+    const KIND: Kind = Kind::Skills;
+    const NOUN: &'static str = "skill";
+    const ATTENTION: usize = 128;
+    const CAPACITY: usize = 1024;
+
+    fn list(knowledge: &Knowledge) -> &Vec<Item<Self>> {
+        &knowledge.skills
+    }
+
+    fn list_mut(knowledge: &mut Knowledge) -> &mut Vec<Item<Self>> {
+        &mut knowledge.skills
+    }
+
+    fn describe(&self, domain: &Domain) -> String {
+        self.text(domain)
+    }
+
+    /// A skill that no problem has needed yet may still rest on many examples.
+    fn priority(&self, record: &Record) -> i64 {
+        record.used + self.examples
     }
 }
