@@ -115,6 +115,11 @@ impl Budget {
         (job(), self.work() - before)
     }
 
+    /// The work that the enclosing [`Budget::within`] still allows.
+    pub fn fuel(&self) -> u64 {
+        self.ceiling.get().saturating_sub(self.work())
+    }
+
     /// The work done so far.
     pub fn work(&self) -> u64 {
         self.work.get()

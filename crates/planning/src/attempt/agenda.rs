@@ -100,7 +100,7 @@ impl<'a> Agenda<'a> {
                 }
             }
             self.failed.retain(|&goal| self.status[goal] == Status::Open);
-            if self.queued().next().is_some() || !self.failed.is_empty() || !self.admit_more() {
+            if !self.oldest(1).is_empty() || !self.failed.is_empty() || !self.admit_more() {
                 return;
             }
         }
@@ -143,10 +143,13 @@ impl<'a> Agenda<'a> {
         self.unsettled.push(goal);
     }
 
-    /// The ready goals, oldest first.
-    pub fn queued(&mut self) -> impl Iterator<Item = AtomId> {
-        while self.queue.pop_front_if(|goal| !self.ready.holds(*goal)).is_some() {}
-        self.queue.iter().copied().filter(|&goal| self.ready.holds(goal))
+    /// The `count` ready goals that have waited longest.
+    pub fn oldest(&mut self, count: usize) -> Vec<AtomId> {
+        let front = std::iter::from_fn(|| self.queue.pop_front());
+        let oldest =
+            front.filter(|&goal| self.ready.holds(goal)).unique().take(count).collect_vec();
+        oldest.iter().rev().for_each(|&goal| self.queue.push_front(goal));
+        oldest
     }
 
     /// Sets a ready goal aside until [`Agenda::retry_failed`].

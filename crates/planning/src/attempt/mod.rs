@@ -94,7 +94,7 @@ pub fn attempt(
     let fuel = tactics
         .patience
         .saturating_mul(GOAL_FUEL + GOAL_FUEL_PER_FACT * task.problem.init.len() as u64);
-    let (history, first_failure) = Default::default();
+    let (history, first_failure, begun) = Default::default();
     let mut run = Attempt {
         achiever,
         agenda,
@@ -105,6 +105,7 @@ pub fn attempt(
         waste: 0,
         history,
         first_failure,
+        begun,
     };
     if !run.work_through_goals() {
         let share_left = 1.0 - run.agenda.done as f64 / task.goal_atoms.len() as f64;
@@ -133,13 +134,17 @@ struct Attempt<'a> {
     history: Vec<Checkpoint>,
     /// For each goal that has failed, how long the history was when it first did.
     first_failure: FxHashMap<AtomId, usize>,
+    /// Goals that eager rules have done something towards, the latest last.
+    begun: Vec<AtomId>,
 }
 
 impl<'a> Attempt<'a> {
     fn work_through_goals(&mut self) -> bool {
+        let start = self.achiever.execution.checkpoint();
         self.achiever
             .budget
             .within(self.fuel.saturating_mul(MOST_WASTE), || self.achiever.fire_eager_rules());
+        self.note_begun(start);
         let mut recovery = Recovery::default();
         loop {
             self.agenda.settle(self.achiever.execution);
@@ -150,7 +155,9 @@ impl<'a> Attempt<'a> {
             }
             let window = self.window();
             if !window.is_empty() {
+                let start = self.achiever.execution.checkpoint();
                 self.commit_cheapest(&window);
+                self.note_begun(start);
             } else if !self.recover(&mut recovery) {
                 return false;
             }
@@ -170,9 +177,9 @@ impl<'a> Attempt<'a> {
         {
             return vec![urgent];
         }
-        let oldest = self.agenda.queued().take(size + 1).collect_vec();
+        let oldest = self.agenda.oldest(size + 1);
         if oldest.len() <= size {
-            return oldest.into_iter().unique().collect();
+            return oldest;
         }
         let changes = self
             .history
@@ -184,7 +191,23 @@ impl<'a> Attempt<'a> {
         let seeds = changes.take(SEED_CHANGES).flat_map(|&atom| state.arguments(atom)).copied();
         let near =
             association::nearest_goals(task, (state, &self.agenda.ready), seeds, size, budget);
-        near.into_iter().chain(oldest).unique().take(size).collect()
+        while self.begun.pop_if(|goal| !self.agenda.ready.holds(*goal)).is_some() {}
+        let others = near.into_iter().chain(oldest).unique().take(size);
+        self.begun.last().copied().into_iter().chain(others).unique().collect()
+    }
+
+    /// Notes the goals that are the only ones about some object of an eager step since `start`.
+    fn note_begun(&mut self, start: Checkpoint) {
+        let Achiever { task, execution, .. } = &self.achiever;
+        let eager =
+            execution.moves_since(start).iter().filter(|it| matches!(it.1, Some(Credit::Rule(_))));
+        for &object in eager.flat_map(|(step, _)| &step.arguments) {
+            for (predicate, signature) in task.domain.predicates.iter_enumerated() {
+                let lists = (0..signature.parameters.len())
+                    .map(|at| task.goals.with(predicate, at, object));
+                self.begun.extend(lists.filter(|goals| goals.len() == 1).flatten());
+            }
+        }
     }
 
     /// Simulates each goal, and keeps the steps that weigh least for each goal that they achieve.

@@ -6,13 +6,12 @@
 mod portfolio;
 mod skills;
 
-use fastrand::Rng;
 use pddl::{Domain, Plan, Problem, Step};
 use utility::Budget;
 
 pub use self::portfolio::{Effort, Portfolio, Solver};
 use self::skills::SkillSolver;
-use crate::improve::improve;
+use crate::improve::eliminate;
 use crate::search::{Planner, Status};
 use crate::world::World;
 use crate::{Knowledge, Options, Outcome};
@@ -150,7 +149,7 @@ impl<'a> Race<'a> {
 /// `plan` without the steps that it does not need.
 pub fn shorten(brief: Brief, plan: Plan) -> Plan {
     let Some(mut world) = World::new(brief.domain, brief.problem) else { return plan };
-    improve(&mut world, plan, None, &mut Rng::with_seed(brief.options.seed), brief.budget)
+    eliminate(&mut world, plan, brief.budget)
 }
 
 impl From<Status> for Turn {

@@ -7,7 +7,7 @@ use pddl::Plan;
 use super::{Brief, Contender, FIRST_TURN, Solved, Solver, Turn};
 use crate::achieve::{Ledger, Repertoire};
 use crate::attempt::{Tactics, attempt};
-use crate::improve::improve;
+use crate::improve::{eliminate, improve};
 use crate::rules::Selection;
 use crate::skills::{Lessons, practise, study};
 use crate::world::World;
@@ -50,7 +50,12 @@ impl Contender for SkillSolver<'_> {
 
     fn improve(&mut self, plan: Plan) -> Plan {
         let Some(Learner { world, winner, random, .. }) = &mut self.learner else { return plan };
-        improve(world, plan, winner.as_ref(), random, self.brief.budget)
+        match winner {
+            Some((repertoire, work)) => {
+                improve(world, plan, (repertoire, *work), random, self.brief.budget)
+            }
+            None => eliminate(world, plan, self.brief.budget),
+        }
     }
 
     /// Where search had to solve the problem, it teaches.
@@ -86,8 +91,8 @@ struct Learner<'a> {
     lessons: Lessons,
     is_practised: bool,
     selection: Option<Selection>,
-    /// What found the plan.
-    winner: Option<Repertoire>,
+    /// What found the plan, and the work of its attempt.
+    winner: Option<(Repertoire, u64)>,
 }
 
 impl<'a> Learner<'a> {
@@ -149,18 +154,13 @@ impl<'a> Learner<'a> {
         budget.spend(METHOD_WORK * knowledge.skills.len() as u64);
 
         let mut ledger = Ledger::default();
-        let result = attempt(
-            &mut self.world,
-            &repertoire,
-            &self.tactics,
-            &mut ledger,
-            &mut self.random,
-            budget,
-        );
+        let Self { world, tactics, random, .. } = self;
+        let (result, work) =
+            budget.measure(|| attempt(world, &repertoire, tactics, &mut ledger, random, budget));
         ledger.post(knowledge);
         match result {
             Ok(plan) => {
-                self.winner = Some(repertoire);
+                self.winner = Some((repertoire, work));
                 Some(plan)
             }
             Err(stuck) => {
