@@ -1,9 +1,36 @@
 //! What knowledge is worth, and the units that it is measured in.
 //!
-//! This crate knows no plan and no table: reasoners tell it what they spent and saved.
+//! This crate knows no plan and no table. A [`Reasoner`] tells it what solving costs with some of
+//! its items, and [`audit`], [`forget`] and [`curve`] are written once against that.
 
+mod appraisal;
+mod audit;
+mod bench;
 mod budget;
+mod curve;
+mod elimination;
+mod estimate;
+mod finding;
+mod forget;
+mod inquiry;
+mod policy;
+mod reasoner;
 mod record;
+mod run;
+mod swamping;
+mod threshold;
 
+pub use appraisal::{Appraisal, Verdict, Worth};
+pub use audit::{Audit, Curves, audit};
 pub use budget::{Budget, Limits, Stop};
+pub use curve::{Course, curve};
+pub use estimate::Estimate;
+pub use finding::{Finding, Harm};
+pub use forget::{Check, FEWEST_TO_CHECK, Forgetting, Request, forget};
+pub use inquiry::{Inquiry, Metric, Progress};
+pub use policy::{Policy, Reason, Removal};
+pub use reasoner::{Cadence, Inventory, Item, Library, Lookups, Reasoner, Retrieval, Trial};
 pub use record::Record;
+pub use run::Performance;
+pub use swamping::{Analysis, Interaction};
+pub use threshold::Threshold;
