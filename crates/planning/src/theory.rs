@@ -66,6 +66,19 @@ impl Theory {
         literal.atom().is_some_and(|atom| !self.is_static(atom.predicate))
     }
 
+    /// Whether some action adds `atom` without needing `other`. The two share their variables.
+    pub fn can_add_without(&self, atom: &Atom, other: &Atom) -> bool {
+        self.schemas().any(|(_, schema)| {
+            schema.adds.iter().filter(|add| add.predicate == atom.predicate).any(|add| {
+                let stands_for =
+                    |own, term| add.terms.iter().zip(&atom.terms).any(|it| it == (own, term));
+                !schema.needs().filter(|need| need.predicate == other.predicate).any(|need| {
+                    need.terms.iter().zip(&other.terms).all(|(own, term)| stands_for(own, term))
+                })
+            })
+        })
+    }
+
     /// `condition` as a conjunction of basic literals, if it is one.
     pub fn literals(&self, condition: &Condition) -> Option<Vec<Literal>> {
         let literal = |conjunct: &Condition| match conjunct {

@@ -26,9 +26,9 @@ impl Achiever<'_> {
             return false;
         };
         self.tentatively(|this| {
-            stops.iter().all(|&stop| {
-                this.use_skill(fact.predicate, &with(&fact.arguments, position, stop), 0)
-            })
+            stops
+                .iter()
+                .all(|&stop| this.use_skill(fact.predicate, &with(&fact.arguments, position, stop)))
         })
     }
 
@@ -75,7 +75,7 @@ impl Achiever<'_> {
         state.set(there, true);
         let mut legs = Vec::new();
         for hop in hops {
-            let candidates = self.retrieve(hop, &with(&arguments, position, UNBOUND), usize::MAX);
+            let candidates = self.retrieve(hop, &with(&arguments, position, UNBOUND), None);
             legs.extend(
                 candidates
                     .iter()

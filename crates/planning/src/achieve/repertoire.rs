@@ -3,13 +3,17 @@
 use index_vec::IndexVec;
 use pddl::{ActionId, Atom, PredicateId};
 use rustc_hash::{FxHashMap, FxHashSet};
-use utility::Record;
+use utility::{Budget, Record};
 
 use crate::skills::{Method, Skill};
 use crate::task::Task;
 use crate::{Item, Knowledge, Rule, Standing};
 
+/// The work of making one skill ready for a task.
+const METHOD_WORK: u64 = 400;
+
 /// Skills indexed by what they achieve, and the control rules in force.
+#[derive(Default)]
 pub struct Repertoire {
     methods: IndexVec<PredicateId, Vec<Method>>,
     /// The rules in force, with their indices.
@@ -20,19 +24,18 @@ pub struct Repertoire {
 
 impl Repertoire {
     /// The skills that stand no lower than `standing`, and no rule.
-    pub fn new(task: &Task, skills: &[Item<Skill>], standing: Standing) -> Self {
+    pub fn new(task: &Task, skills: &[Item<Skill>], standing: Standing, budget: &Budget) -> Self {
+        budget.spend(METHOD_WORK * skills.len() as u64);
         let mut methods: IndexVec<PredicateId, _> =
             task.domain.predicates.iter().map(|_| Vec::new()).collect();
         let gaps = skills.iter().flat_map(|it| &it.content.steps).flat_map(|it| it.gaps.keys());
         let gaps: FxHashSet<_> = gaps.map(|gap| gap.predicate).collect();
-        let is_achievable = |atom: &Atom| gaps.contains(&atom.predicate);
+
         for (index, skill) in skills.iter().enumerate().filter(|(_, it)| it.standing <= standing) {
-            methods[skill.content.head.predicate].extend(Method::new(
-                task,
-                index,
-                &skill.content,
-                is_achievable,
-            ));
+            let head = &skill.content.head;
+            let is_achievable =
+                |it: &Atom| gaps.contains(&it.predicate) && task.theory.can_add_without(it, head);
+            methods[head.predicate].extend(Method::new(task, index, &skill.content, is_achievable));
         }
         for methods in &mut methods {
             methods.sort_by_key(|method: &Method| (method.least_weight, method.disturbance));

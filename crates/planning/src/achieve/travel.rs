@@ -51,7 +51,7 @@ impl Achiever<'_> {
         let target = fact.arguments[traveller.position];
         self.tentatively(|this| {
             if traveller.value(&this.execution.state).is_none() {
-                this.use_skill(traveller.predicate, &traveller.pattern, 0);
+                this.use_skill(traveller.predicate, &traveller.pattern);
             }
             let Some(here) = traveller.whereabouts(&this.execution.state) else { return false };
             let from = this.execution.state.arguments(here)[traveller.position];

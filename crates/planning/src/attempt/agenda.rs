@@ -22,8 +22,7 @@ enum Status {
 }
 
 /// The goals of one attempt.
-pub struct Agenda<'a> {
-    task: &'a Task<'a>,
+pub struct Agenda {
     order: GoalOrder,
     status: IndexVec<AtomId, Status>,
     /// How many goals each still waits for, its tier counting as one.
@@ -44,10 +43,10 @@ pub struct Agenda<'a> {
     settled: Mark,
 }
 
-impl<'a> Agenda<'a> {
+impl Agenda {
     /// Where `order` leaves a choice, goals come as in `preference`, which lists them all.
     pub fn new(
-        task: &'a Task,
+        task: &Task,
         execution: &Execution,
         order: GoalOrder,
         preference: &[AtomId],
@@ -59,7 +58,6 @@ impl<'a> Agenda<'a> {
             ready.set(goal, false);
         }
         Self {
-            task,
             status: index_vec![Status::Waiting; task.goal_atoms.len()],
             waits: order.predecessor_counts().into_iter().map(|count| count + 1).collect(),
             tiers: tiers.collect(),
@@ -79,13 +77,13 @@ impl<'a> Agenda<'a> {
     }
 
     /// Takes note of what the steps since the last call achieved or undid.
-    pub fn settle(&mut self, execution: &mut Execution) {
+    pub fn settle(&mut self, task: &Task, execution: &mut Execution) {
         let changes = execution.state.changes_since(self.settled).iter();
-        self.unsettled.extend(changes.filter_map(|&atom| self.task.goal_of(atom)));
+        self.unsettled.extend(changes.filter_map(|&atom| task.goal_of(atom)));
         self.settled = execution.state.mark();
         loop {
             while let Some(goal) = self.unsettled.pop() {
-                let atom = self.task.goal_atoms[goal];
+                let atom = task.goal_atoms[goal];
                 match (self.status[goal], execution.state.holds(atom)) {
                     (Status::Open, true) => {
                         execution.protect(atom);
@@ -99,8 +97,11 @@ impl<'a> Agenda<'a> {
                     _ => {}
                 }
             }
+            if !self.oldest(1).is_empty() {
+                return;
+            }
             self.failed.retain(|&goal| self.status[goal] == Status::Open);
-            if !self.oldest(1).is_empty() || !self.failed.is_empty() || !self.admit_more() {
+            if !self.failed.is_empty() || !self.admit_more() {
                 return;
             }
         }
@@ -165,8 +166,8 @@ impl<'a> Agenda<'a> {
     }
 
     /// The atoms of the goals that are done.
-    pub fn done_atoms(&self) -> impl Iterator<Item = AtomId> {
+    pub fn done_atoms(&self, task: &Task) -> impl Iterator<Item = AtomId> {
         let done = self.status.iter_enumerated().filter(|&(_, &status)| status == Status::Done);
-        done.map(|(goal, _)| self.task.goal_atoms[goal])
+        done.map(|(goal, _)| task.goal_atoms[goal])
     }
 }

@@ -5,9 +5,9 @@ use fastrand::Rng;
 use pddl::Plan;
 
 use super::{Brief, Contender, FIRST_TURN, Solved, Solver, Turn};
-use crate::achieve::{Ledger, Repertoire};
-use crate::attempt::{Tactics, attempt};
-use crate::improve::{eliminate, improve};
+use crate::achieve::{Achiever, Ledger, Repertoire};
+use crate::attempt::{Attempt, Tactics};
+use crate::improve::improve;
 use crate::rules::Selection;
 use crate::skills::{Lessons, practise, study};
 use crate::world::World;
@@ -20,10 +20,7 @@ const SEARCHES: usize = 4;
 const ENOUGH_PRACTICE: u64 = 8_000_000;
 
 /// Every so many restarts, one rule is switched on or off.
-const RULE_SWITCH_INTERVAL: u32 = 3;
-
-/// The work of making one skill ready for a task.
-const METHOD_WORK: u64 = 400;
+const RULE_SWITCH_INTERVAL: u64 = 3;
 
 pub struct SkillSolver<'a> {
     brief: Brief<'a>,
@@ -49,13 +46,9 @@ impl Contender for SkillSolver<'_> {
     }
 
     fn improve(&mut self, plan: Plan) -> Plan {
-        let Some(Learner { world, winner, random, .. }) = &mut self.learner else { return plan };
-        match winner {
-            Some((repertoire, work)) => {
-                improve(world, plan, (repertoire, *work), random, self.brief.budget)
-            }
-            None => eliminate(world, plan, self.brief.budget),
-        }
+        let Some(learner) = &mut self.learner else { return plan };
+        let Learner { world, repertoire, attempt_work, random, .. } = learner;
+        improve(world, plan, (repertoire, *attempt_work), random, self.brief.budget)
     }
 
     /// Where search had to solve the problem, it teaches.
@@ -86,13 +79,15 @@ struct Learner<'a> {
     world: World<'a>,
     random: Rng,
     tactics: Tactics,
-    /// How many attempts have failed since the last new skill.
-    failures: u32,
+    /// What the last attempt used, and the work that it has taken.
+    repertoire: Repertoire,
+    attempt_work: u64,
+    /// The last attempt, while it is paused.
+    attempt: Option<Attempt>,
+    has_failed: bool,
     lessons: Lessons,
     is_practised: bool,
     selection: Option<Selection>,
-    /// What found the plan, and the work of its attempt.
-    winner: Option<(Repertoire, u64)>,
 }
 
 impl<'a> Learner<'a> {
@@ -102,19 +97,22 @@ impl<'a> Learner<'a> {
             world: World::new(brief.domain, brief.problem)?,
             random: Rng::with_seed(brief.options.seed),
             tactics: Tactics::default(),
-            failures: 0,
+            repertoire: Repertoire::default(),
+            attempt_work: 0,
+            attempt: None,
+            has_failed: false,
             lessons: Lessons::default(),
             is_practised: brief.options.is_closed_book,
             selection: None,
-            winner: None,
         })
     }
 
     fn take_turn(&mut self, fuel: u64, knowledge: &mut Knowledge) -> Turn {
-        let plan = if self.failures == 0 {
-            self.restart(knowledge)
-        } else {
+        let is_at_a_loss = self.has_failed && self.attempt.is_none();
+        let plan = if is_at_a_loss {
             self.persevere(fuel / 3, knowledge)
+        } else {
+            self.advance(fuel, knowledge)
         };
         let is_hopeless = self.is_practised && !self.has_means(knowledge);
         plan.map_or(if is_hopeless { Turn::Withdrawn } else { Turn::Paused }, Turn::Solved)
@@ -123,52 +121,56 @@ impl<'a> Learner<'a> {
     /// Gives `fuel` to each thing that may help.
     fn persevere(&mut self, fuel: u64, knowledge: &mut Knowledge) -> Option<Plan> {
         let budget = self.brief.budget;
+        // What a long attempt took is made up to the others, who could not use the world meanwhile.
+        let fuel = fuel.max(self.attempt_work / 2);
         if !self.is_practised {
             let is_news = self.practise(fuel, knowledge);
             self.is_practised = !is_news && fuel >= ENOUGH_PRACTICE;
             if is_news {
-                (self.selection, self.tactics, self.failures) = (None, Tactics::default(), 0);
+                (self.selection, self.tactics) = (None, Tactics::default());
+                return self.advance(fuel, knowledge);
             }
+        }
+        if let Some(plan) = self.seek_rules(fuel, knowledge) {
+            return Some(plan);
         }
         let until = budget.work().saturating_add(fuel);
         while budget.work() < until && !budget.is_spent() && self.has_means(knowledge) {
-            if let Some(plan) = self.restart(knowledge) {
+            if let Some(plan) = self.advance(fuel, knowledge) {
                 return Some(plan);
             }
         }
-        self.seek_rules(fuel, knowledge)
+        None
     }
 
     fn has_means(&self, knowledge: &Knowledge) -> bool {
         !knowledge.skills.is_empty() || !self.world.routes.movers().is_empty()
     }
 
-    /// An attempt that differs from the failed ones: the stuck goals go first, the fuel grows, and
-    /// knowledge in reserve has its chance.
-    fn restart(&mut self, knowledge: &mut Knowledge) -> Option<Plan> {
+    /// Goes on with the attempt, or starts one. A restart differs from the failed attempts: the
+    /// stuck goals go first, the fuel grows, and knowledge in reserve has its chance.
+    fn advance(&mut self, allowance: u64, knowledge: &mut Knowledge) -> Option<Plan> {
         let budget = self.brief.budget;
-        let standing = if self.failures == 0 { Standing::Active } else { Standing::Reserve };
-        let mut repertoire = Repertoire::new(&self.world.task, &knowledge.skills, standing);
-        let rules = self.rules(knowledge);
-        repertoire.follow(&self.world.task, rules);
-        budget.spend(METHOD_WORK * knowledge.skills.len() as u64);
-
-        let mut ledger = Ledger::default();
-        let Self { world, tactics, random, .. } = self;
-        let (result, work) =
-            budget.measure(|| attempt(world, &repertoire, tactics, &mut ledger, random, budget));
-        ledger.post(knowledge);
-        match result {
-            Ok(plan) => {
-                self.winner = Some((repertoire, work));
-                Some(plan)
-            }
-            Err(stuck) => {
-                self.failures += 1;
-                self.tactics.after(stuck, self.failures);
-                None
-            }
+        if self.attempt.is_none() {
+            let standing = if self.has_failed { Standing::Reserve } else { Standing::Active };
+            self.repertoire =
+                Repertoire::new(&self.world.task, &knowledge.skills, standing, budget);
+            let rules = self.rules(knowledge);
+            self.repertoire.follow(&self.world.task, rules);
+            self.attempt_work = 0;
         }
+        let mut ledger = Ledger::default();
+        let achiever = &mut Achiever::new(&mut self.world, &self.repertoire, &mut ledger, budget);
+        let (result, work) = budget.measure(|| {
+            let start = || Attempt::new(achiever, self.tactics.clone(), &mut self.random);
+            self.attempt.get_or_insert_with(start).advance(achiever, allowance)
+        });
+        self.attempt_work += work;
+        ledger.post(knowledge);
+        let result = result?;
+        self.attempt = None;
+        self.has_failed = result.is_err();
+        result.map_err(|stuck| self.tactics.after(stuck)).ok()
     }
 
     /// The active rules, now and then with one more from the reserve, or one fewer.
@@ -178,7 +180,7 @@ impl<'a> Learner<'a> {
         }
         let rules = knowledge.rules.iter().enumerate();
         let rules: Vec<_> = rules.filter(|(_, it)| it.standing != Standing::Retired).collect();
-        let is_due = (self.failures + 1).is_multiple_of(RULE_SWITCH_INTERVAL);
+        let is_due = self.tactics.patience.is_multiple_of(RULE_SWITCH_INTERVAL);
         let switched = self.random.choice(&rules).filter(|_| is_due).map(|&(index, _)| index);
         let in_force = rules
             .iter()
@@ -210,6 +212,8 @@ impl<'a> Learner<'a> {
             .selection
             .get_or_insert_with(|| Selection::new(worlds, knowledge, options.seed, budget));
         budget.within(fuel, || selection.run(worlds, budget, &mut |_, _| ()));
-        Some(selection.best.take()?.1)
+        let (_, plan) = selection.best.take()?;
+        self.repertoire = selection.repertoire(&self.world);
+        Some(plan)
     }
 }

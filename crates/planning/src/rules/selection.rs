@@ -68,8 +68,9 @@ impl Selection {
         let is_new =
             |rule: &Rule| !known(Standing::Active).chain(known(Standing::Retired)).contains(rule);
         candidates.extend(templates::candidates(worlds, budget).into_iter().filter(is_new));
-        let repertoire =
-            |world: &World| Repertoire::new(&world.task, &knowledge.skills, Standing::Active);
+        let repertoire = |world: &World| {
+            Repertoire::new(&world.task, &knowledge.skills, Standing::Active, budget)
+        };
         let repertoires = worlds.iter().map(repertoire).collect();
         Self {
             candidates,
@@ -195,6 +196,14 @@ impl Selection {
             trials.push(trial);
         }
         Some(total)
+    }
+
+    /// The skills and the chosen rules, for the first problem.
+    pub fn repertoire(&mut self, world: &World) -> Repertoire {
+        let mut repertoire = self.repertoires.swap_remove(0);
+        repertoire
+            .follow(&world.task, self.chosen.iter().map(|&it| (it, self.candidates[it].clone())));
+        repertoire
     }
 
     /// Makes the chosen rules the active ones, each with what it was measured to save.

@@ -50,6 +50,10 @@ pub fn explain(
         return None;
     }
 
+    let fact = |step: usize, atom: &Atom| {
+        (atom.predicate, instantiate(&atom.terms, &plan[step].arguments))
+    };
+    let mut purposes = vec![fact(head.step, &schema(head.step)?.adds[head.add])];
     let mut gaps = Vec::new();
     while let Some(link) = links.pop() {
         let Effect { step, add } = link.support;
@@ -62,6 +66,12 @@ pub fn explain(
                 gaps.push(link);
                 continue;
             }
+            // A step that uses up what a kept step is there to restore only starts a detour.
+            if schema(step)?.needs().any(|need| purposes.contains(&fact(step, need))) {
+                proof.ties.push(link.atom);
+                continue;
+            }
+            purposes.push(fact(step, &schema(step)?.adds[add]));
             links.extend(proof.keep(step, routes, &support)?);
             links.sort_by_key(|link| link.consumer);
         }

@@ -7,6 +7,7 @@ use index_vec::IndexVec;
 use pddl::{ActionId, Atom, ObjectId, Term, VariableId};
 
 use super::Skill;
+use super::beam::{Beam, Candidate, project};
 use crate::lifted::{
     Binding, Literal, Query, Sort, UNBOUND, VariableSet, instantiate, moved_argument, substitute,
 };
@@ -15,9 +16,6 @@ use crate::task::{Task, Weight};
 
 /// An unmet gap is reckoned at this many steps.
 const GAP_STEPS: Weight = 2;
-
-/// Matching stops at this many bindings that leave nothing to achieve: none can be better.
-const ENOUGH_PERFECT: usize = 2;
 
 /// A skill whose conditions are a query in one task.
 #[derive(Debug)]
@@ -47,13 +45,6 @@ pub struct MethodStep {
     pub gap_count: usize,
     /// The variables of the soft conditions, which are the ones worth choosing well.
     cares: VariableSet,
-}
-
-/// One way to apply a method.
-#[derive(Clone, Debug)]
-pub struct Candidate {
-    pub estimate: Weight,
-    pub binding: Binding,
 }
 
 impl Method {
@@ -119,14 +110,14 @@ impl Method {
         binding.is_some_and(|it| self.query.first(scene.state, &it, scene.budget).is_some())
     }
 
-    /// The best `width` ways to achieve an atom that fits `pattern`, best first.
+    /// The best `width` ways, or with none all ways, to achieve an atom that fits `pattern`, best first.
     ///
     /// The steps are bound one after another, each ranked by its route distances and unmet gaps.
     /// A gap that is being `pursued` rules a binding out.
     pub fn bind(
         &self,
         pattern: &[ObjectId],
-        width: usize,
+        width: Option<usize>,
         scene: Scene,
         routes: &mut Routes,
         pursued: &FixedBitSet,
@@ -141,27 +132,24 @@ impl Method {
         };
         let mut beam = vec![Candidate { estimate: 0, binding }];
         for (index, step) in self.steps.iter().enumerate() {
-            let mut next = Beam { best: Vec::new(), width, cares: chosen | step.cares };
+            let mut next = Beam::new(width, chosen | step.cares);
             for Candidate { estimate, binding } in &beam {
-                if next.is_closed_to(*estimate) {
+                if next.is_settled_before(*estimate) {
                     break;
                 }
-                let (mut perfect, is_exhaustive) = (0, width == usize::MAX);
                 let mut offer = |binding: &[ObjectId]| {
-                    let Some(extra) = self.estimate(index, binding, scene, routes, pursued) else {
-                        return ControlFlow::Continue(());
-                    };
-                    perfect += usize::from(next.offer(estimate + extra, binding) && extra == 0);
-                    if perfect < ENOUGH_PERFECT || is_exhaustive {
-                        ControlFlow::Continue(())
-                    } else {
+                    let extra = self.estimate(index, binding, scene, routes, pursued);
+                    next.offer(extra.map(|extra| estimate + extra), binding);
+                    if next.is_settled_before(*estimate) {
                         ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
                     }
                 };
                 let _ = if chosen | step.cares == chosen {
                     offer(binding)
                 } else {
-                    let partial = project(binding, chosen).collect::<Binding>();
+                    let partial: Binding = project(binding, chosen).collect();
                     self.query.for_each(scene.state, &partial, step.cares, scene.budget, offer)
                 };
             }
@@ -223,40 +211,5 @@ impl Method {
             };
         }
         Some(total)
-    }
-}
-
-/// `binding` with only the variables in `kept` bound.
-fn project(binding: &[ObjectId], kept: VariableSet) -> impl Iterator<Item = ObjectId> {
-    let keep = move |(variable, &object)| {
-        if kept.meets(VariableId::new(variable).into()) { object } else { UNBOUND }
-    };
-    binding.iter().enumerate().map(keep)
-}
-
-/// The best candidates so far, in order, no two alike in the variables cared about.
-struct Beam {
-    best: Vec<Candidate>,
-    width: usize,
-    cares: VariableSet,
-}
-
-impl Beam {
-    fn is_closed_to(&self, estimate: Weight) -> bool {
-        self.best.get(self.width - 1).is_some_and(|worst| worst.estimate <= estimate)
-    }
-
-    /// Says whether the candidate got in.
-    fn offer(&mut self, estimate: Weight, binding: &[ObjectId]) -> bool {
-        let place = self.best.partition_point(|it| it.estimate <= estimate);
-        let mut equals = self.best[..place].iter().rev().take_while(|it| it.estimate == estimate);
-        let is_same =
-            |it: &Candidate| project(&it.binding, self.cares).eq(project(binding, self.cares));
-        if place >= self.width || equals.any(is_same) {
-            return false;
-        }
-        self.best.insert(place, Candidate { estimate, binding: binding.into() });
-        self.best.truncate(self.width);
-        true
     }
 }

@@ -4,6 +4,7 @@
 //! [`conditions`] says what must match and what is to be achieved, and a [`Method`] is a skill
 //! made ready to bind in one task.
 
+mod beam;
 mod conditions;
 mod describe;
 mod explain;
@@ -13,8 +14,9 @@ mod practice;
 mod skill;
 mod teacher;
 
+pub use beam::Candidate;
 pub use lessons::Lessons;
-pub use method::{Candidate, Method};
+pub use method::Method;
 pub use practice::practise;
 pub use skill::{Skill, SkillStep};
 pub use teacher::study;
