@@ -43,7 +43,7 @@ const PRACTICE: (usize, u64) = (144, 1_000_000);
 const REVIEW_PROBLEMS: usize = 24;
 
 /// Bounds the measuring of rules, at a few seconds.
-const REVIEW_FUEL: u64 = 400_000_000;
+const REVIEW_FUEL: u64 = 250_000_000;
 
 /// Search teaches on this many of the problems that skills fail, with this much fuel for each.
 const TEACHING: (usize, u64) = (4, 50_000_000);

@@ -26,7 +26,7 @@ impl Repertoire {
     /// The skills that stand no lower than `standing`, and no rule.
     pub fn new(task: &Task, skills: &[Item<Skill>], standing: Standing, budget: &Budget) -> Self {
         budget.spend(METHOD_WORK * skills.len() as u64);
-        let mut methods: IndexVec<PredicateId, _> =
+        let mut methods: IndexVec<PredicateId, Vec<Method>> =
             task.domain.predicates.iter().map(|_| Vec::new()).collect();
         let gaps = skills.iter().flat_map(|it| &it.content.steps).flat_map(|it| it.gaps.keys());
         let gaps: FxHashSet<_> = gaps.map(|gap| gap.predicate).collect();
@@ -38,6 +38,12 @@ impl Repertoire {
             methods[head.predicate].extend(Method::new(task, index, &skill.content, is_achievable));
         }
         for methods in &mut methods {
+            // A skill of several hops is dear to match, and chaining single hops does its job.
+            let single =
+                methods.iter().filter(|it| it.hop.is_some()).map(|it| it.steps.len()).min();
+            methods.retain(|it| {
+                it.hop.is_none() || single.is_none_or(|single| it.steps.len() < 2 * single)
+            });
             methods.sort_by_key(|method: &Method| (method.least_weight, method.disturbance));
         }
         Self { methods, rules: Vec::new(), eager: Vec::new() }

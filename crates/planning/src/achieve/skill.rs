@@ -9,9 +9,6 @@ use crate::lifted::{AtomId, Binding, instantiate};
 use crate::routes::Scene;
 use crate::skills::{Candidate, Method};
 
-/// Partial bindings kept from one step of a skill to the next.
-const BEAM_WIDTH: Option<usize> = Some(8);
-
 /// Bindings executed for one atom before giving it up.
 const MOST_TRIES: usize = 5;
 
@@ -36,7 +33,8 @@ impl Achiever<'_> {
         let mut obstacles = Vec::new();
         let mut is_achieved = false;
         for tries in 0..MOST_TRIES {
-            let next = shortlist.next(methods, |method| self.retrieve(method, pattern, BEAM_WIDTH));
+            let next =
+                shortlist.next(methods, |method| self.retrieve(method, pattern, Some(MOST_TRIES)));
             let Some((method, binding)) = next else { break };
             let start = self.execution.checkpoint();
             // Later tries are there to be different, so only the first may think again.
@@ -96,7 +94,7 @@ impl Achiever<'_> {
             return Ok(binding);
         }
         self.establish(&gaps)?;
-        let best = self.retrieve(method, pattern, BEAM_WIDTH).into_iter().next();
+        let best = self.retrieve(method, pattern, Some(MOST_TRIES)).into_iter().next();
         Ok(best.map_or(binding, |best| best.binding))
     }
 

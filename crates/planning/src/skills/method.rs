@@ -17,6 +17,9 @@ use crate::task::{Task, Weight};
 /// An unmet gap is reckoned at this many steps.
 const GAP_STEPS: Weight = 2;
 
+/// Partial bindings kept from one step to the next.
+const BEAM_WIDTH: usize = 8;
+
 /// A skill whose conditions are a query in one task.
 #[derive(Debug)]
 pub struct Method {
@@ -132,7 +135,9 @@ impl Method {
         };
         let mut beam = vec![Candidate { estimate: 0, binding }];
         for (index, step) in self.steps.iter().enumerate() {
-            let mut next = Beam::new(width, chosen | step.cares);
+            let is_last = index + 1 == self.steps.len();
+            let mut next =
+                Beam::new(if is_last { width } else { Some(BEAM_WIDTH) }, chosen | step.cares);
             for Candidate { estimate, binding } in &beam {
                 if next.is_settled_before(*estimate) {
                     break;
