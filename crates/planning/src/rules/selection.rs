@@ -90,6 +90,29 @@ impl Selection {
         budget: &Budget,
         report: &mut dyn FnMut(usize, usize),
     ) -> Option<()> {
+        let is_fresh = self.chosen.is_empty();
+        self.climb(worlds, budget, report)?;
+        if is_fresh {
+            return Some(());
+        }
+        // Rules chosen on earlier, smaller problems can stand in the way of better ones.
+        let incumbent = std::mem::take(&mut self.chosen);
+        let ended = self.climb(worlds, budget, report);
+        let changes = toggled(&self.chosen, &incumbent);
+        self.chosen = incumbent;
+        ended?;
+        if self.gain(&changes, worlds, budget)? > 0.0 {
+            self.chosen = toggled(&self.chosen, &changes);
+        }
+        Some(())
+    }
+
+    fn climb(
+        &mut self,
+        worlds: &mut [World],
+        budget: &Budget,
+        report: &mut dyn FnMut(usize, usize),
+    ) -> Option<()> {
         loop {
             let before = self.chosen.clone();
             let others = (0..self.candidates.len()).filter(|it| !before.contains(it));
