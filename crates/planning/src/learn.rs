@@ -9,7 +9,7 @@ use crate::race::{Brief, Race, Solved};
 use crate::rules::Selection;
 use crate::skills::{Lessons, practise, study};
 use crate::world::World;
-use crate::{Kind, Knowledge, Options, Solver};
+use crate::{Kind, Knowledge, Options, Solver, guidance};
 
 /// A problem to learn from.
 #[derive(Clone, Copy, Debug)]
@@ -57,9 +57,20 @@ pub fn learn(
     budget: &Budget,
     report: &mut dyn FnMut(Progress, &Knowledge),
 ) {
-    if !options.kinds.contains(Kind::Skills) {
-        return;
+    if options.kinds.contains(Kind::Skills) {
+        learn_skills(domain, examples, knowledge, options, budget, report);
     }
+    guidance::review(domain, &by_size(examples), knowledge, options, budget, report);
+}
+
+fn learn_skills(
+    domain: &Domain,
+    examples: &[Example],
+    knowledge: &mut Knowledge,
+    options: Options,
+    budget: &Budget,
+    report: &mut dyn FnMut(Progress, &Knowledge),
+) {
     let examples = by_size(examples);
     let mut lessons = Lessons::default();
     let mut random = Rng::with_seed(options.seed);
@@ -92,9 +103,9 @@ pub fn learn(
         }
     }
 
-    review(domain, &examples, knowledge, options, budget, report);
+    review_rules(domain, &examples, knowledge, options, budget, report);
     if rehearse(domain, &examples, knowledge, options, budget, report) {
-        review(domain, &examples, knowledge, options, budget, report);
+        review_rules(domain, &examples, knowledge, options, budget, report);
     }
 }
 
@@ -131,8 +142,20 @@ fn rehearse(
     knowledge.skills.len() > known
 }
 
-/// Measures on `examples` which control rules pay, and makes those the active ones.
+/// Measures on `examples` which control rules and macros pay, and makes those the active ones.
 pub fn review(
+    domain: &Domain,
+    examples: &[Example],
+    knowledge: &mut Knowledge,
+    options: Options,
+    budget: &Budget,
+    report: &mut dyn FnMut(Progress, &Knowledge),
+) {
+    review_rules(domain, examples, knowledge, options, budget, report);
+    guidance::review(domain, &by_size(examples), knowledge, options, budget, report);
+}
+
+fn review_rules(
     domain: &Domain,
     examples: &[Example],
     knowledge: &mut Knowledge,

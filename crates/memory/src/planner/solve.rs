@@ -53,7 +53,7 @@ pub fn solve(
                 break;
             }
         } else if let Some(fuel) = problems_seen.and_then(review_fuel)
-            && settings.kinds.contains(Kind::Rules)
+            && (settings.kinds.contains(Kind::Rules) || settings.kinds.contains(Kind::Macros))
         {
             let review = run.review(fuel, observer)?;
             observer(Event::Reviewed(&review));

@@ -16,12 +16,14 @@ mod reach;
 mod relaxation;
 mod resumable;
 mod schema;
+mod shared;
 mod task;
 
 pub(crate) use lists::{Interner, Lists};
 use pddl::{Domain, Problem};
 pub(crate) use relaxation::Relaxation;
 pub use resumable::{Meter, Resumable};
+pub use shared::Grounding;
 pub(crate) use task::true_facts;
 pub use task::{Axiom, Change, ConditionId, ConditionalEffect, FactId, Literal, OperatorId, Task};
 

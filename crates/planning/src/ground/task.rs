@@ -170,9 +170,21 @@ impl Task {
         self.costs[left].total_cmp(&self.costs[right])
     }
 
+    /// The action that the operator is an instance of.
+    #[inline]
+    pub fn action(&self, operator: OperatorId) -> ActionId {
+        self.actions[operator]
+    }
+
+    /// The objects that the operator's action is applied to.
+    #[inline]
+    pub fn arguments(&self, operator: OperatorId) -> &[ObjectId] {
+        &self.arguments[operator.index()]
+    }
+
     /// The operator as a step of a plan.
     pub fn step(&self, operator: OperatorId) -> Step {
-        Step { action: self.actions[operator], arguments: self.arguments[operator.index()].into() }
+        Step { action: self.action(operator), arguments: self.arguments(operator).into() }
     }
 
     /// What must hold before the operator.

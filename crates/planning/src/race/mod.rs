@@ -3,14 +3,17 @@
 //! The turn goes to the solver that has had least for its share. Plain search always has a full
 //! share, so knowledge can slow a problem down only by the shares that its record has earned.
 
+mod guided;
 mod portfolio;
 mod skills;
 
 use pddl::{Domain, Plan, Problem, Step};
 use utility::Budget;
 
+use self::guided::GuidedSolver;
 pub use self::portfolio::{Effort, Portfolio, Solver};
 use self::skills::SkillSolver;
+use crate::ground::Grounding;
 use crate::improve::eliminate;
 use crate::search::{Planner, Status};
 use crate::world::World;
@@ -79,12 +82,11 @@ pub struct Race<'a> {
 
 impl<'a> Race<'a> {
     pub fn new(brief: Brief<'a>) -> Self {
+        let grounding = Grounding::new(brief.domain, brief.problem);
         let contenders: [(_, Box<dyn Contender>); _] = [
             (Solver::Skills, Box::new(SkillSolver::new(brief))),
-            (
-                Solver::Search,
-                Box::new(PlainSearch(brief, Planner::new(brief.domain, brief.problem))),
-            ),
+            (Solver::GuidedSearch, Box::new(GuidedSolver::new(brief, &grounding))),
+            (Solver::Search, Box::new(PlainSearch(brief, Planner::on(&grounding)))),
         ];
         let lane = |(solver, contender)| Lane { solver, contender, work: 0, is_running: true };
         Self { lanes: contenders.map(lane).into(), budget: brief.budget }

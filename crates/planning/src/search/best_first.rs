@@ -92,6 +92,7 @@ pub struct Search<'a, S: Space> {
     goal: Option<NodeId>,
     counts: Counts,
     estimates: Vec<u64>,
+    advice: Vec<S::Move>,
     scratch: Vec<S::Move>,
 }
 
@@ -113,6 +114,7 @@ impl<'a, S: Space> Search<'a, S> {
             goal: None,
             counts: Counts::default(),
             estimates: Vec::new(),
+            advice: Vec::new(),
             scratch: Vec::new(),
         }
     }
@@ -195,9 +197,13 @@ impl<'a, S: Space> Search<'a, S> {
         self.scratch.clear();
         self.space.moves(&node.state, &mut self.scratch, budget);
         budget.spend(MOVE_WORK + self.scratch.len() as u64);
-        let (start, advice) = (self.moves.len(), node.untried.clone());
+        self.advice.clear();
+        self.advice.extend(&self.moves[node.untried.clone()]);
+        self.space.reconsider(&node.state, &mut self.scratch, &mut self.advice, budget);
+        self.advice.sort_unstable();
+        let start = self.moves.len();
         self.scratch.retain(|step| {
-            let is_preferred = self.moves[advice.clone()].binary_search(step).is_ok();
+            let is_preferred = self.advice.binary_search(step).is_ok();
             self.moves.extend(is_preferred.then_some(*step));
             !is_preferred
         });

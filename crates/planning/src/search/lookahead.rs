@@ -5,9 +5,10 @@
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use utility::Budget;
 
-use super::{StateId, TaskSpace};
+use super::{GroundSpace, StateId};
 use crate::ground::{Lists, Literal, Meter, OperatorId, Task};
 
 /// A run cannot pause, so it ends after about ten milliseconds. The next one takes over.
@@ -58,7 +59,7 @@ impl Lookahead {
     /// Operators that apply in turn from `start`, each in place of one step of `plan`.
     pub fn run(
         &self,
-        space: &TaskSpace,
+        space: &impl GroundSpace,
         start: StateId,
         plan: &[Intention],
         budget: &Budget,
@@ -67,21 +68,19 @@ impl Lookahead {
         let (mut path, mut next) = (Vec::new(), Vec::new());
         let deadline = budget.work() + LONGEST_RUN;
         while budget.work() < deadline
-            && !Literal::all_hold(&space.goal, &run.state)
-            && let Some((place, operator)) = run.choose(self.tactic)
+            && !Literal::all_hold(&space.base().goal, &run.state)
+            && let Some(operator) = run.next(self.tactic)
         {
-            run.retire(place);
-            if let Some(operator) = operator {
-                space.progress(&run.state, operator, &mut next, budget);
-                std::mem::swap(&mut run.state, &mut next);
-                path.push(operator);
-            }
+            space.base().progress(&run.state, operator, &mut next, budget);
+            std::mem::swap(&mut run.state, &mut next);
+            path.push(operator);
         }
         path
     }
 }
 
-struct Run<'a> {
+struct Run<'a, S> {
+    space: &'a S,
     task: &'a Task,
     achievers: &'a Lists<u32>,
     budget: &'a Budget,
@@ -93,24 +92,53 @@ struct Run<'a> {
     needs: Vec<u32>,
     /// The literals that a pending step is there to achieve.
     is_awaited: FixedBitSet,
+    /// The states in which the space has insisted on an operator.
+    overruled_in: FxHashSet<Vec<u64>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a, S: GroundSpace> Run<'a, S> {
     fn new(
-        space: &'a TaskSpace,
+        space: &'a S,
         achievers: &'a Lists<u32>,
         start: StateId,
         plan: &[Intention],
         budget: &'a Budget,
     ) -> Self {
-        let (task, start) = (space.task(), space.bits(start));
+        let (task, start) = (space.base().task(), space.base().bits(start));
         let mut pending = plan.to_vec();
         pending.sort_by_key(|intention| intention.cost);
         let mut needs = vec![0; achievers.len()];
         let conditions = plan.iter().flat_map(|intention| task.precondition(intention.operator));
-        conditions.chain(&space.goal).for_each(|literal| needs[literal.index()] += 1);
+        conditions.chain(&space.base().goal).for_each(|literal| needs[literal.index()] += 1);
         let is_awaited = plan.iter().map(|intention| intention.purpose as usize).collect();
-        Self { task, achievers, budget, start, state: start.to_vec(), pending, needs, is_awaited }
+        let state = start.to_vec();
+        Self {
+            space,
+            task,
+            achievers,
+            budget,
+            start,
+            state,
+            pending,
+            needs,
+            is_awaited,
+            overruled_in: FxHashSet::default(),
+        }
+    }
+
+    /// The next operator: the one that the space insists on, or else one for a pending step.
+    fn next(&mut self, tactic: Tactic) -> Option<OperatorId> {
+        if let Some(operator) = self.space.insists_on(&self.state, self.budget) {
+            // What it insists on may lead in a circle.
+            return self.overruled_in.insert(self.state.clone()).then_some(operator);
+        }
+        loop {
+            let (place, operator) = self.choose(tactic)?;
+            self.retire(place);
+            if operator.is_some() {
+                return operator;
+            }
+        }
     }
 
     fn retire(&mut self, place: usize) {
@@ -157,6 +185,7 @@ impl<'a> Run<'a> {
 
     fn applies(&self, operator: OperatorId) -> bool {
         Literal::all_hold(self.task.precondition(operator), &self.state)
+            && self.space.admits(&self.state, operator, self.budget)
     }
 
     /// Whether it undoes nothing that another pending step or the goal needs.

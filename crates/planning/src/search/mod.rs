@@ -37,19 +37,27 @@
 
 mod axioms;
 mod best_first;
+mod expedition;
 mod frontier;
 mod goal_text;
 mod landmark_count;
 mod landmarks;
 mod lookahead;
 mod novelty;
+mod pattern;
 mod planner;
 mod relaxed_plan;
 mod space;
 mod task_space;
+mod trace;
 
 pub use best_first::{Counts, Mode, Outcome, Search};
+pub(crate) use expedition::Expedition;
+pub use expedition::guided_search;
 pub use frontier::Queues;
-pub use planner::{Planner, Status, guided_search};
+pub use pattern::StepPattern;
+pub(crate) use pattern::variable_for;
+pub use planner::{Planner, Status};
 pub use space::{Heuristic, NodeId, Space, Visit};
 pub use task_space::{GroundSpace, StateId, TaskSpace};
+pub use trace::Trace;

@@ -6,11 +6,12 @@
 //! better than costs do, and lets costs break ties. It prefers the operators of the relaxed plan.
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use utility::Budget;
 
 use super::lookahead::{Intention, Lookahead};
 use super::{GroundSpace, Heuristic, StateId, TaskSpace, Visit};
-use crate::ground::{Meter, OperatorId, Relaxation};
+use crate::ground::{Literal, Meter, OperatorId, Relaxation};
 
 /// Additive costs can grow exponentially. They stop here, so that a bucket queue can hold them.
 const HIGHEST_COST: u32 = 1 << 13;
@@ -25,7 +26,7 @@ struct Tally {
     cost: u32,
 }
 
-pub(super) struct RelaxedPlan {
+pub(crate) struct RelaxedPlan {
     relaxation: Relaxation,
     goals: Vec<u32>,
     is_goal: FixedBitSet,
@@ -110,6 +111,25 @@ impl RelaxedPlan {
         }
     }
 
+    /// The length of the state's relaxed plan, unless it has none.
+    pub fn estimate(&mut self, space: &TaskSpace, state: StateId, budget: &Budget) -> Option<u64> {
+        self.explore(space.bits(state), budget).then_some(())?;
+        self.extract(space.task().costs.len(), budget);
+        Some(self.plan.len() as u64)
+    }
+
+    /// After a dead end, the literals that cannot be reached from it.
+    pub fn out_of_reach(&self) -> FixedBitSet {
+        self.agenda.costs.iter().positions(|&cost| cost == UNREACHED).collect()
+    }
+
+    /// The operator by which the last relaxed plan reaches a literal that it needs, if any.
+    pub fn supporter(&self, literal: Literal, space: &TaskSpace) -> Option<OperatorId> {
+        let rule = self.agenda.supporters[literal.index()] as usize;
+        let is_achieved = (1..UNREACHED).contains(&self.agenda.costs[literal.index()]);
+        (is_achieved && rule < space.task().costs.len()).then(|| OperatorId::new(rule))
+    }
+
     /// Settles propositions from the cheapest up, and says whether that reached every goal.
     fn explore(&mut self, state: &[u64], budget: &Budget) -> bool {
         let Self { relaxation, agenda, .. } = self;
@@ -177,12 +197,11 @@ impl RelaxedPlan {
 impl<S: GroundSpace> Heuristic<S> for RelaxedPlan {
     fn evaluate(&mut self, visit: Visit<S>) -> Option<u64> {
         self.evaluations_since_lookahead += 1;
-        let space = visit.space.base();
-        self.explore(space.bits(*visit.state), visit.budget).then_some(())?;
-        self.extract(space.task().costs.len(), visit.budget);
-        let applicable = self.plan.iter().filter(|intention| intention.cost == 1);
-        visit.preferred.extend(applicable.map(|intention| S::Move::from(intention.operator)));
-        Some(self.plan.len() as u64)
+        let estimate = self.estimate(visit.space.base(), *visit.state, visit.budget)?;
+        let is_whole = visit.space.looks_beyond_one_step();
+        let advised = self.plan.iter().filter(|intention| is_whole || intention.cost == 1);
+        visit.preferred.extend(advised.map(|intention| S::Move::from(intention.operator)));
+        Some(estimate)
     }
 
     fn look_ahead(&mut self, space: &S, &state: &StateId, budget: &Budget) -> Vec<S::Move> {
@@ -190,7 +209,7 @@ impl<S: GroundSpace> Heuristic<S> for RelaxedPlan {
         if std::mem::take(&mut self.evaluations_since_lookahead) != 1 {
             self.lookahead.change_tactic();
         }
-        let path = self.lookahead.run(space.base(), state, &self.plan, budget);
+        let path = self.lookahead.run(space, state, &self.plan, budget);
         path.into_iter().map(S::Move::from).collect()
     }
 }

@@ -26,6 +26,17 @@ pub trait Space {
     /// Appends the moves that apply in `state`, in the order in which to try them.
     fn moves(&mut self, state: &Self::State, moves: &mut Vec<Self::Move>, budget: &Budget);
 
+    /// Has the last word on the `moves` of a state, and on the heuristics' `advice`: the moves
+    /// that they prefer, sorted. This is where learned knowledge adds, drops and reorders moves.
+    fn reconsider(
+        &mut self,
+        _state: &Self::State,
+        _moves: &mut Vec<Self::Move>,
+        _advice: &mut Vec<Self::Move>,
+        _budget: &Budget,
+    ) {
+    }
+
     /// The state that a move leads to.
     fn apply(&mut self, state: &Self::State, step: Self::Move, budget: &Budget) -> Self::State;
 

@@ -2,6 +2,8 @@
 //!
 //! A state costs a bit a fact in the registry, and is a number everywhere else.
 
+use std::rc::Rc;
+
 use index_vec::define_index_type;
 use rustc_hash::FxHashMap;
 use utility::Budget;
@@ -25,11 +27,26 @@ const APPLY_WORK: usize = 10;
 pub trait GroundSpace: Space<State = StateId, Move: From<OperatorId>> {
     /// The space that knows the task and its states.
     fn base(&self) -> &TaskSpace;
+
+    /// Whether a leap or a macro may pass through `state` by `operator`, which applies there.
+    fn admits(&self, _state: &[u64], _operator: OperatorId, _budget: &Budget) -> bool {
+        true
+    }
+
+    /// The operator that a leap must take in `state`, whatever it had in mind.
+    fn insists_on(&self, _state: &[u64], _budget: &Budget) -> Option<OperatorId> {
+        None
+    }
+
+    /// Whether its advice should be the whole relaxed plan, and not just the steps that apply.
+    fn looks_beyond_one_step(&self) -> bool {
+        false
+    }
 }
 
 /// The states of a [`Task`], with its operators as moves.
 pub struct TaskSpace {
-    task: Task,
+    task: Rc<Task>,
     /// What a goal state satisfies. At first it is the task's goal.
     pub goal: Vec<Literal>,
     axioms: Axioms,
@@ -42,7 +59,8 @@ pub struct TaskSpace {
 
 impl TaskSpace {
     /// Indexes the task's operators and axioms.
-    pub async fn new(task: Task, meter: &Meter) -> Self {
+    pub async fn new(task: impl Into<Rc<Task>>, meter: &Meter) -> Self {
+        let task = task.into();
         Self {
             goal: task.goal.clone(),
             axioms: Axioms::new(&task, meter).await,
@@ -76,8 +94,24 @@ impl TaskSpace {
         self.has_uniform_costs
     }
 
+    /// Appends the operators that apply in `state`, the cheapest first.
+    pub(crate) fn applicable(&self, state: &[u64], moves: &mut Vec<OperatorId>, budget: &Budget) {
+        let (first, mut tested) = (moves.len(), 0);
+        for list in true_facts(state).map(FactId::index).chain([self.task.facts.len()]) {
+            let operators = self.watchers[list].iter().map(|&it| OperatorId::from_raw(it));
+            tested += 1 + operators.len();
+            moves.extend(
+                operators.filter(|&it| Literal::all_hold(self.task.precondition(it), state)),
+            );
+        }
+        if !self.has_uniform_costs {
+            moves[first..].sort_by(|&a, &b| self.task.by_cost(a, b));
+        }
+        budget.spend(tested as u64 / 2);
+    }
+
     /// Writes to `next` the state that `operator` leads to from `state`.
-    pub(super) fn progress(
+    pub(crate) fn progress(
         &self,
         state: &[u64],
         operator: OperatorId,
@@ -132,18 +166,7 @@ impl Space for TaskSpace {
     }
 
     fn moves(&mut self, &state: &StateId, moves: &mut Vec<OperatorId>, budget: &Budget) {
-        let (state, first, mut tested) = (self.bits(state), moves.len(), 0);
-        for list in true_facts(state).map(FactId::index).chain([self.task.facts.len()]) {
-            let operators = self.watchers[list].iter().map(|&it| OperatorId::from_raw(it));
-            tested += 1 + operators.len();
-            moves.extend(
-                operators.filter(|&it| Literal::all_hold(self.task.precondition(it), state)),
-            );
-        }
-        if !self.has_uniform_costs {
-            moves[first..].sort_by(|&a, &b| self.task.by_cost(a, b));
-        }
-        budget.spend(tested as u64 / 2);
+        self.applicable(self.bits(state), moves, budget);
     }
 
     fn apply(&mut self, &state: &StateId, operator: OperatorId, budget: &Budget) -> StateId {

@@ -1,28 +1,20 @@
-//! A control rule for search.
+//! Control rules for search, as in Francis & Ram's model of Prodigy: at each state they select,
+//! reject or prefer moves.
+//!
+//! Both kinds of lesson explain a step by a chain of causal links that ends in a goal. In a
+//! success the step starts the chain. In a dead end it destroys what the chain starts from.
+//! An explanation covers one chain and not the whole task, so a rule can be wrong: a search under
+//! rules proves nothing by running out of states.
 
-use pddl::Domain;
+mod dead_end;
+mod explanation;
+mod lessons;
+mod matcher;
+mod mirror;
+mod rule;
+mod space;
+mod success;
 
-use crate::{Content, Item, Kind, Knowledge};
-
-/// A control rule for search.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SearchRule {}
-
-impl Content for SearchRule {
-    const KIND: Kind = Kind::Rules;
-    const NOUN: &'static str = "search-rule";
-    const ATTENTION: usize = 32;
-    const CAPACITY: usize = 256;
-
-    fn list(knowledge: &Knowledge) -> &Vec<Item<Self>> {
-        &knowledge.search_rules
-    }
-
-    fn list_mut(knowledge: &mut Knowledge) -> &mut Vec<Item<Self>> {
-        &mut knowledge.search_rules
-    }
-
-    fn describe(&self, _: &Domain) -> String {
-        match *self {}
-    }
-}
+pub use lessons::explain;
+pub use rule::{SearchRule, Verdict};
+pub use space::WithRules;
