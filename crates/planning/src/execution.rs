@@ -1,6 +1,6 @@
 //! A plan being built, with the state that it leads to. Any part of it can be taken back.
 
-use pddl::{Plan, Step};
+use pddl::{Atom, Plan, Step};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -48,7 +48,7 @@ impl Execution {
     pub fn apply(&mut self, task: &Task, step: Step, credit: Option<Credit>) -> bool {
         let Some(schema) = task.theory.schema(step.action) else { return false };
         let Some(weight) = task.weight(schema, &step.arguments) else { return false };
-        let arguments = |atom: &pddl::Atom| instantiate(&atom.terms, &step.arguments);
+        let arguments = |atom: &Atom| instantiate(&atom.terms, &step.arguments);
         let adds = schema.adds.iter().map(|it| self.state.intern(it.predicate, &arguments(it)));
         let adds: Atoms = adds.collect();
         let deletes =
@@ -68,11 +68,6 @@ impl Execution {
     }
 
     /// Takes again steps that were taken from this state before.
-    pub fn replay(&mut self, task: &Task, steps: &[Step]) {
-        self.redo(task, steps.iter().map(|step| (step.clone(), None)));
-    }
-
-    /// Like [`Execution::replay`], with the credits.
     pub fn redo(&mut self, task: &Task, moves: impl IntoIterator<Item = Move>) {
         for (step, credit) in moves {
             let is_applied = self.apply(task, step, credit);

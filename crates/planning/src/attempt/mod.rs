@@ -26,6 +26,9 @@ const GOAL_FUEL_PER_FACT: u64 = 100;
 /// An attempt ends once it has wasted the fuel of this many goals without getting any further.
 const MOST_WASTE: u64 = 8;
 
+/// An attempt that is only a trial ends once it has wasted the fuel of this many in all.
+const TRIAL_WASTE: u64 = 3;
+
 /// How many of the goals that got stuck go first in a restart.
 const MOST_URGENT: usize = 32;
 
@@ -67,7 +70,8 @@ pub struct Stuck {
     pub share_left: f64,
 }
 
-/// Runs an attempt from the initial state to its end.
+/// Runs an attempt from the initial state. One that has to struggle counts as stuck, as this is
+/// for comparing many.
 pub fn attempt(
     world: &mut World,
     repertoire: &Repertoire,
@@ -78,7 +82,8 @@ pub fn attempt(
 ) -> Result<Plan, Stuck> {
     let achiever = &mut Achiever::new(world, repertoire, ledger, budget);
     let mut attempt = Attempt::new(achiever, tactics.clone(), random);
-    attempt.advance(achiever, u64::MAX).unwrap_or_else(|| Err(attempt.stuck()))
+    let allowance = attempt.fuel.saturating_mul(TRIAL_WASTE);
+    attempt.advance(achiever, allowance).unwrap_or_else(|| Err(attempt.stuck()))
 }
 
 /// An attempt in progress. Until it ends, the world's execution is its own.

@@ -16,6 +16,9 @@ use crate::{Kind, Knowledge, Rule, Standing};
 /// A turn's practice is split into this many searches.
 const SEARCHES: usize = 4;
 
+/// The most rounds of practice in one turn.
+const MOST_ROUNDS: usize = 4;
+
 /// Practice on one problem ends once a turn of this much work teaches nothing new.
 const ENOUGH_PRACTICE: u64 = 8_000_000;
 
@@ -124,7 +127,9 @@ impl<'a> Learner<'a> {
         // What a long attempt took is made up to the others, who could not use the world meanwhile.
         let fuel = fuel.max(self.attempt_work / 2);
         if !self.is_practised {
-            let is_news = self.practise(fuel, knowledge);
+            // An attempt is dear on a large problem, so practice goes on while it teaches.
+            let is_news =
+                (0..MOST_ROUNDS).take_while(|_| self.practise(fuel, knowledge)).count() > 0;
             self.is_practised = !is_news && fuel >= ENOUGH_PRACTICE;
             if is_news {
                 (self.selection, self.tactics) = (None, Tactics::default());
@@ -190,7 +195,6 @@ impl<'a> Learner<'a> {
 
     /// Practises on the problem itself, and says whether that taught anything new.
     fn practise(&mut self, fuel: u64, knowledge: &mut Knowledge) -> bool {
-        self.world.execution.restart();
         let Brief { source, budget, .. } = self.brief;
         let (effort, origin) =
             ((SEARCHES, fuel / SEARCHES as u64), format!("practice on {source}"));

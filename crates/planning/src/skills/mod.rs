@@ -7,6 +7,7 @@
 mod beam;
 mod conditions;
 mod describe;
+mod drill;
 mod explain;
 mod lessons;
 mod method;

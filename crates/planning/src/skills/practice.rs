@@ -1,21 +1,16 @@
 //! Practice: breadth-first search with novelty-2 pruning finds a short plan to every atom that it
 //! reaches, and each is an example. No whole problem needs solving.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
-use pddl::{Plan, Step};
+use pddl::{ActionId, Plan, Step};
 use rustc_hash::{FxHashMap, FxHashSet};
 use utility::Budget;
 
 use super::Lessons;
+use super::drill::Drill;
 use super::explain::{Effect, explain, last_support};
-use crate::lifted::{AtomId, Mark, VariableSet, instantiate};
+use crate::lifted::{AtomId, Mark, instantiate};
 use crate::world::World;
-
-/// Bindings tried for one action in one state. More would only repeat the lesson with other
-/// objects, and keep the search shallow on large problems.
-const MOST_BINDINGS: usize = 48;
 
 /// Runs `searches` searches of `fuel` each, every one starting where the one before ended.
 pub fn practise(
@@ -27,22 +22,26 @@ pub fn practise(
     budget: &Budget,
 ) {
     lessons.aim_at(world);
-    for _ in 0..searches {
-        let start = world.execution.checkpoint();
-        let mut exploration = Exploration::new(world.execution.state.mark(), budget);
-        budget.within(fuel, || exploration.run(world, origin, lessons));
-        world.execution.undo(start);
-        let deeper_half = exploration.nodes.len() / 2..exploration.nodes.len();
-        if deeper_half.is_empty() {
-            world.execution.restart();
-        } else {
-            world.execution.replay(&world.task, &exploration.path(Some(random.usize(deeper_half))));
+    for drill in [Drill::deep(world), Drill::broad(world)] {
+        world.execution.restart();
+        for _ in 0..searches.div_ceil(2) {
+            let start = world.execution.checkpoint();
+            let mut exploration = Exploration::new(&drill, start.mark, budget);
+            budget.within(fuel, || exploration.run(world, origin, lessons, random));
+            world.execution.undo(start);
+            let deeper_half = exploration.nodes.len() / 2..exploration.nodes.len();
+            if deeper_half.is_empty() {
+                world.execution.restart();
+            } else {
+                exploration.go_to(Some(random.usize(deeper_half)), world);
+            }
         }
     }
     world.execution.restart();
 }
 
 struct Exploration<'a> {
+    drill: &'a Drill,
     root: Mark,
     budget: &'a Budget,
     work_at_start: u64,
@@ -52,38 +51,26 @@ struct Exploration<'a> {
     pairs: FxHashSet<(AtomId, AtomId)>,
     /// The length of the shortest plans to each atom.
     depths: FxHashMap<AtomId, usize>,
-    /// Each last action gives an atom its own skill, but once is enough.
-    explained: FxHashSet<(AtomId, pddl::ActionId)>,
+    /// Each sequence of actions gives an atom its own skill, but once is enough.
+    explained: FxHashSet<(AtomId, Vec<ActionId>)>,
 }
 
 impl<'a> Exploration<'a> {
-    fn new(root: Mark, budget: &'a Budget) -> Self {
-        let (pairs, depths, explained) = Default::default();
-        Self {
-            root,
-            budget,
-            work_at_start: budget.work(),
-            nodes: Vec::new(),
-            pairs,
-            depths,
-            explained,
-        }
+    fn new(drill: &'a Drill, root: Mark, budget: &'a Budget) -> Self {
+        let (nodes, pairs, depths, explained) = Default::default();
+        Self { drill, root, budget, work_at_start: budget.work(), nodes, pairs, depths, explained }
     }
 
-    fn run(&mut self, world: &mut World, origin: &str, lessons: &mut Lessons) {
+    fn run(&mut self, world: &mut World, origin: &str, lessons: &mut Lessons, random: &mut Rng) {
         let root = world.execution.checkpoint();
         let mut node = None;
         while node.is_none_or(|it| it < self.nodes.len()) && !self.budget.is_spent() {
-            let mut path = self.path(node);
             world.execution.undo(root);
-            world.execution.replay(&world.task, &path);
-            self.budget.spend(20 * path.len() as u64);
-            for step in self.successors(world) {
-                let (here, mark) = (world.execution.checkpoint(), world.execution.state.mark());
+            let mut path = self.go_to(node, world);
+            for step in self.drill.successors(world, random, self.budget) {
+                let here = world.execution.checkpoint();
                 path.push(step.clone());
-                if world.execution.apply(&world.task, step.clone(), None)
-                    && self.is_novel(world, mark)
-                {
+                if self.drill.take(&step, world) && self.is_novel(world, here.mark) {
                     self.nodes.push((node, step));
                     self.explain_effects(world, &path, origin, lessons);
                 }
@@ -94,24 +81,16 @@ impl<'a> Exploration<'a> {
         }
     }
 
-    fn path(&self, node: Option<usize>) -> Plan {
+    /// Takes the steps from the root, where the world must stand, to `node`, and returns them.
+    fn go_to(&self, node: Option<usize>, world: &mut World) -> Plan {
         let ancestors = std::iter::successors(node, |&node| self.nodes[node].0);
         let mut path: Plan = ancestors.map(|node| self.nodes[node].1.clone()).collect();
         path.reverse();
-        path
-    }
-
-    fn successors(&self, world: &World) -> Vec<Step> {
-        let mut steps = Vec::new();
-        for (action, _, query) in world.task.actions() {
-            let most = steps.len() + MOST_BINDINGS;
-            let state = &world.execution.state;
-            let _ = query.for_each(state, &query.unbound(), VariableSet::ALL, self.budget, |it| {
-                steps.push(Step { action, arguments: it.into() });
-                if steps.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
+        for step in &path {
+            self.drill.take(step, world);
         }
-        steps
+        self.budget.spend(20 * path.len() as u64);
+        path
     }
 
     /// Whether the changes since `mark` made a new pair true. Only atoms that the plan has touched
@@ -149,7 +128,7 @@ impl<'a> Exploration<'a> {
             let changes = execution.state.changes_since(self.root).iter().filter(|&&it| it == atom);
             if changes.count() == 1
                 && *self.depths.entry(atom).or_insert(path.len()) == path.len()
-                && self.explained.insert((atom, last.action))
+                && self.explained.insert((atom, path.iter().map(|step| step.action).collect()))
             {
                 let head = Effect { step: path.len() - 1, add };
                 let support = |step, need: &_| last_support(task, path, step, need);
