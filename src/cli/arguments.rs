@@ -31,6 +31,8 @@ pub enum Verb {
     Solve(Solve),
     /// Learn from problems, and from plans that others made
     Learn(Learn),
+    /// Give a better plan for a problem, which gets that plan from then on
+    Correct(Correct),
     /// Print what a memory knows, with each item's origin and record
     Show(Show),
     /// Check any planner's plan, and name the step and condition that fail
@@ -64,6 +66,18 @@ pub struct Solve {
 #[derive(Debug, Args)]
 pub struct Learn {
     /// The domain, problems, plans for them, or folders of these
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The memory to add to; created if need be
+    #[arg(short, long, value_name = "FILE")]
+    pub memory: PathBuf,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(Debug, Args)]
+pub struct Correct {
+    /// The domain, the problem, and the plan for it
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The memory to add to; created if need be

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod contents;
+mod correct;
 mod limits;
 mod results;
 mod stream;
@@ -24,6 +25,7 @@ pub fn run(arguments: Arguments, started: Instant) -> u8 {
     let result = match arguments.verb {
         Verb::Solve(arguments) => solve(arguments, started, &mut terminal),
         Verb::Learn(arguments) => learn(arguments, started, &mut terminal),
+        Verb::Correct(arguments) => correct::run(arguments, started, &mut terminal),
         Verb::Show(arguments) => show(arguments, &mut terminal),
         Verb::Validate(arguments) => validate(arguments, &mut terminal),
     };

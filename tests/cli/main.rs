@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod cases;
+mod correct;
 mod domain_edits;
 mod durability;
 mod learning;

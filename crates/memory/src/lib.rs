@@ -15,5 +15,6 @@ pub use event::{Event, Notice};
 pub use input::Input;
 pub use memory::{Memory, Settings};
 pub use planner::report::*;
+pub use planner::{Corrected, Replaced};
 pub use planner::{Destination, Inputs, PlanFiles};
 pub use store::ItemId;

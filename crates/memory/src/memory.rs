@@ -89,6 +89,18 @@ impl Memory {
         planner::solve(&mut self.store, inputs, plan_files, settings, &mut observer)
     }
 
+    /// Takes a person's plan for one problem, which gets exactly that plan from then on.
+    ///
+    /// If the plan is invalid, the call fails and changes nothing.
+    pub fn correct(
+        &mut self,
+        inputs: &Inputs,
+        settings: &Settings,
+        mut observer: impl FnMut(Event),
+    ) -> Result<planner::Corrected, Error> {
+        planner::correct(&mut self.store, inputs, settings, &mut observer)
+    }
+
     /// What it knows: everything, or the one item whose id is `item`.
     pub fn show(&mut self, item: Option<&str>) -> Result<Contents, Error> {
         planner::show(&mut self.store, item)

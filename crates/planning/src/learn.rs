@@ -5,6 +5,7 @@ use itertools::Itertools;
 use pddl::{Domain, Problem, Step};
 use utility::Budget;
 
+use crate::cases::retain_given;
 use crate::race::{Brief, Race, Solved};
 use crate::rules::Selection;
 use crate::skills::{Lessons, practise, study};
@@ -60,6 +61,7 @@ pub fn learn(
     if options.kinds.contains(Kind::Skills) {
         learn_skills(domain, examples, knowledge, options, budget, report);
     }
+    retain_given(domain, examples, knowledge, options, budget);
     guidance::review(domain, &by_size(examples), knowledge, options, budget, report);
 }
 

@@ -2,7 +2,7 @@
 
 mod achieve;
 mod attempt;
-mod cases;
+pub mod cases;
 mod execution;
 pub mod ground;
 pub mod guidance;

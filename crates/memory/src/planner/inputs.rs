@@ -66,6 +66,15 @@ impl Inputs {
         }
     }
 
+    /// The only problem, and the only plan.
+    pub(super) fn problem_and_plan(&self) -> Result<(&Input, &Input), Error> {
+        match (&self.problems[..], &self.plans[..]) {
+            // A plan that is missing, or named *.pddl, was taken for a second problem.
+            ([problem], [plan]) | ([problem, plan], []) => Ok((problem, plan)),
+            _ => Err(Error::NotOnePlan),
+        }
+    }
+
     /// Every file that must not be written over.
     pub(super) fn all(&self) -> impl Iterator<Item = &Input> {
         [&self.domains, &self.domains_nearby, &self.problems, &self.plans].into_iter().flatten()

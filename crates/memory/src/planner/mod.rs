@@ -1,6 +1,7 @@
 //! The verbs of a planning memory.
 
 mod checkout;
+mod correct;
 mod inputs;
 mod learn;
 mod plan_files;
@@ -15,6 +16,7 @@ mod tests;
 mod validate;
 mod vocabulary;
 
+pub use correct::{Corrected, Replaced, correct};
 pub use inputs::Inputs;
 pub use learn::learn;
 pub use plan_files::{Destination, PlanFiles};

@@ -77,7 +77,10 @@ pub struct Solution {
     pub work: u64,
 }
 
-fn serialize_solver<S: Serializer>(solver: &Solver, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn serialize_solver<S: Serializer>(
+    solver: &Solver,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(solver.name())
 }
 

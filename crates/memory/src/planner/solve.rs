@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use pddl::{Domain, Problem};
-use planning::{Example, Kind, Knowledge, Outcome, Progress};
+use planning::{Example, Kind, Knowledge, Outcome, Progress, Solver};
 use utility::{Budget, Limits, Stop};
 
 use super::checkout::Checkout;
@@ -47,6 +47,8 @@ pub fn solve(
         let (answer, problems_seen) = run.answer(position, input, &budget, observer)?;
         observer(Event::Answered(&answer));
         let failed = answer.error.is_some();
+        // Rules have no say in an adapted plan, and a review would cost more than the case saved.
+        let is_adapted = answer.solution.as_ref().is_some_and(|it| it.solver == Solver::Cases);
         answers.push(answer);
         if ends_the_run(&settings.limits).is_some() {
             if failed {
@@ -54,6 +56,7 @@ pub fn solve(
             }
         } else if let Some(fuel) = problems_seen.and_then(review_fuel)
             && (settings.kinds.contains(Kind::Rules) || settings.kinds.contains(Kind::Macros))
+            && !is_adapted
         {
             let review = run.review(fuel, observer)?;
             observer(Event::Reviewed(&review));

@@ -8,12 +8,7 @@ use crate::{Error, Validated};
 
 pub fn validate(inputs: &Inputs, observer: &mut Observer) -> Result<Validated, Error> {
     let (domain, _) = read_domain(inputs, &mut Store::in_ram(), observer)?;
-    // A plan that is missing, or named *.pddl, was taken for a second problem.
-    let (([problem_input], [plan_input]) | ([problem_input, plan_input], [])) =
-        (&inputs.problems[..], &inputs.plans[..])
-    else {
-        return Err(Error::NotOnePlan);
-    };
+    let (problem_input, plan_input) = inputs.problem_and_plan()?;
     let (problem, _) = read_problem(&domain, problem_input, observer)?;
     let (plan, cost) = read_valid_plan(&domain, (&problem, problem_input), plan_input)?;
     Ok(Validated { steps: plan.len(), cost })

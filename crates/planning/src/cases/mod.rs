@@ -1,28 +1,35 @@
-//! A solved problem.
+//! Cases: whole solved problems, retrieved once and adapted to a similar one (Francis & Ram).
+//!
+//! 1. *Retrieve.* A problem's `signature` gives the cues to a few cases. `retrieve` picks the
+//!    nearest, under a `mapping` of its objects to the problem's.
+//! 2. *Adapt.* The old plan leaves a `trail` of states in the new task. `rejoin` searches for a way
+//!    back onto it, and `adapt` goes on from its end to the goals that are new. Then
+//!    `shortcut` takes out the detours.
+//! 3. *Retain.* A plan that was dear to find becomes a [`Case`].
+//!
+//! [`solve`](crate::solve) does all three. A [`Library`] and an [`Adaptation`] do them one by one.
 
-use pddl::Domain;
+mod adapt;
+mod case;
+mod colours;
+mod gauge;
+mod hash;
+mod library;
+mod mapping;
+mod rejoin;
+mod retain;
+mod retrieve;
+mod shortcut;
+mod signature;
+mod situation;
+mod trail;
 
-use crate::{Content, Item, Kind, Knowledge};
-
-/// A solved problem.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Case {}
-
-impl Content for Case {
-    const KIND: Kind = Kind::Cases;
-    const NOUN: &'static str = "case";
-    const ATTENTION: usize = 8;
-    const CAPACITY: usize = 256;
-
-    fn list(knowledge: &Knowledge) -> &Vec<Item<Self>> {
-        &knowledge.cases
-    }
-
-    fn list_mut(knowledge: &mut Knowledge) -> &mut Vec<Item<Self>> {
-        &mut knowledge.cases
-    }
-
-    fn describe(&self, _: &Domain) -> String {
-        match *self {}
-    }
-}
+pub use adapt::{Adaptation, Adapted};
+pub use case::Case;
+pub use library::{Library, Retrieval};
+pub use mapping::Mapping;
+pub use retain::correct;
+pub(crate) use retain::{retain, retain_given};
+pub use retrieve::{Match, Probe};
+pub use signature::Signature;
+pub use situation::{Participant, Situation};

@@ -3,6 +3,7 @@
 //! The turn goes to the solver that has had least for its share. Plain search always has a full
 //! share, so knowledge can slow a problem down only by the shares that its record has earned.
 
+mod cases;
 mod guided;
 mod portfolio;
 mod skills;
@@ -10,6 +11,7 @@ mod skills;
 use pddl::{Domain, Plan, Problem, Step};
 use utility::Budget;
 
+use self::cases::CaseSolver;
 use self::guided::GuidedSolver;
 pub use self::portfolio::{Effort, Portfolio, Solver};
 use self::skills::SkillSolver;
@@ -84,6 +86,7 @@ impl<'a> Race<'a> {
     pub fn new(brief: Brief<'a>) -> Self {
         let grounding = Grounding::new(brief.domain, brief.problem);
         let contenders: [(_, Box<dyn Contender>); _] = [
+            (Solver::Cases, Box::new(CaseSolver::new(brief, &grounding))),
             (Solver::Skills, Box::new(SkillSolver::new(brief))),
             (Solver::GuidedSearch, Box::new(GuidedSolver::new(brief, &grounding))),
             (Solver::Search, Box::new(PlainSearch(brief, Planner::on(&grounding)))),

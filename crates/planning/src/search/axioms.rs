@@ -4,6 +4,7 @@ use utility::Budget;
 
 use crate::ground::{FactId, Lists, Literal, Meter, Task};
 
+#[derive(Clone)]
 pub(super) struct Axioms {
     /// The axioms of each stratum.
     strata: Lists<u32>,

@@ -291,7 +291,8 @@ impl<'a, S: Space> Search<'a, S> {
         self.lookahead = path.map(|path| (node, append(&mut self.moves, &path)));
     }
 
-    fn path_to(&self, goal: NodeId) -> Vec<S::Move> {
+    /// The cheapest moves known from the start to a state that was met.
+    pub fn path_to(&self, goal: NodeId) -> Vec<S::Move> {
         let lineage: Vec<_> =
             std::iter::successors(Some(goal), |&it| self.nodes[it].parent).collect();
         let paths = lineage.iter().rev().map(|&node| &self.moves[self.nodes[node].path.clone()]);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use pddl::{Condition, Domain, Problem, Term, VariableId};
 
 /// A part of the problem's goal, as PDDL. Quantified variables appear without their types.
-pub(super) fn goal_text(domain: &Domain, problem: &Problem, goal: &Condition) -> String {
+pub fn goal_text(domain: &Domain, problem: &Problem, goal: &Condition) -> String {
     let text = |part: &Condition| goal_text(domain, problem, part);
     let variable = |&id: &VariableId| format!("?{}", problem.goal_variables[id].name);
     let declare =

@@ -55,6 +55,8 @@ pub use best_first::{Counts, Mode, Outcome, Search};
 pub(crate) use expedition::Expedition;
 pub use expedition::guided_search;
 pub use frontier::Queues;
+pub use goal_text::goal_text;
+pub(crate) use novelty::Novelty;
 pub use pattern::StepPattern;
 pub(crate) use pattern::variable_for;
 pub use planner::{Planner, Status};

@@ -10,7 +10,7 @@ use crate::ground::true_facts;
 /// The most bits that the tables of pairs may come to (128 MB). A larger task tracks single facts.
 const MOST_PAIR_BITS: usize = 1 << 30;
 
-pub(super) struct Novelty {
+pub(crate) struct Novelty {
     /// For each estimate, a row of the facts seen, then for each fact a row of those seen with it.
     tables: Vec<Vec<u64>>,
     rows: usize,

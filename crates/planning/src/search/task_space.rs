@@ -45,6 +45,7 @@ pub trait GroundSpace: Space<State = StateId, Move: From<OperatorId>> {
 }
 
 /// The states of a [`Task`], with its operators as moves.
+#[derive(Clone)]
 pub struct TaskSpace {
     task: Rc<Task>,
     /// What a goal state satisfies. At first it is the task's goal.
