@@ -43,8 +43,8 @@ impl Execution {
         Self { state, moves: Vec::new(), weight: 0, protected: FxHashMap::default(), start }
     }
 
-    /// Takes a step whose precondition holds, unless it would delete a protected atom or has no
-    /// defined cost.
+    /// Takes a step whose precondition holds, unless it would delete a protected atom, add a
+    /// forbidden one, or has no defined cost.
     pub fn apply(&mut self, task: &Task, step: Step, credit: Option<Credit>) -> bool {
         let Some(schema) = task.theory.schema(step.action) else { return false };
         let Some(weight) = task.weight(schema, &step.arguments) else { return false };
@@ -54,7 +54,9 @@ impl Execution {
         let deletes =
             schema.deletes.iter().filter_map(|it| self.state.find(it.predicate, &arguments(it)));
         let deletes: Atoms = deletes.filter(|atom| !adds.contains(atom)).collect();
-        if deletes.iter().any(|&atom| self.is_protected(atom)) {
+        if deletes.iter().any(|&atom| self.is_protected(atom))
+            || adds.iter().any(|atom| task.forbidden.contains(atom))
+        {
             return false;
         }
         for (atoms, value) in [(deletes, false), (adds, true)] {

@@ -10,7 +10,7 @@ use crate::race::{Brief, Race, Solved};
 use crate::rules::Selection;
 use crate::skills::{Lessons, practise, study};
 use crate::world::World;
-use crate::{Kind, Knowledge, Options, Solver, guidance};
+use crate::{Item, Kind, Knowledge, Options, Solver, Standing, guidance};
 
 /// A problem to learn from.
 #[derive(Clone, Copy, Debug)]
@@ -38,16 +38,24 @@ pub struct Progress {
 const PRACTICE_PROBLEMS: usize = 24;
 
 /// The searches of all practice, and the fuel of each.
-const PRACTICE: (usize, u64) = (144, 1_000_000);
+const PRACTICE_SEARCHES: usize = 144;
+const PRACTICE_FUEL: u64 = 1_000_000;
 
 /// Rules are measured on this many problems: the largest, since small ones hide large failures.
 const REVIEW_PROBLEMS: usize = 24;
+
+/// Fewer problems are each tried several times, or a rule could win by one lucky shuffle.
+const FEWEST_TRIALS: usize = 12;
 
 /// Bounds the measuring of rules, at a few seconds.
 const REVIEW_FUEL: u64 = 250_000_000;
 
 /// Search teaches on this many of the problems that skills fail, with this much fuel for each.
-const TEACHING: (usize, u64) = (4, 50_000_000);
+const TEACHING_PROBLEMS: usize = 4;
+const TEACHING_FUEL: u64 = 50_000_000;
+
+/// A skill of this many steps goes into the reserve if other skills did all of its job.
+const LONG_SKILL: usize = 3;
 
 /// Learns from `examples`. `knowledge` is usable at every call of `report` and after any stop.
 pub fn learn(
@@ -80,12 +88,12 @@ fn learn_skills(
     let spread = |it: usize| it * it * examples.len() / (PRACTICE_PROBLEMS * PRACTICE_PROBLEMS);
     let practice =
         (0..PRACTICE_PROBLEMS).map(spread).dedup().filter_map(|it| examples.get(it)).collect_vec();
-    let searches = (PRACTICE.0 / practice.len().max(1)).min(PRACTICE_PROBLEMS);
+    let searches = (PRACTICE_SEARCHES / practice.len().max(1)).min(PRACTICE_PROBLEMS);
     for (done, example) in practice.iter().enumerate().take_while(|_| !budget.is_spent()) {
         report(Progress { stage: "practising", done, total: practice.len() }, knowledge);
         let Some(mut world) = World::new(domain, example.problem) else { continue };
         let origin = format!("practice on {}", example.source);
-        practise(&mut world, (searches, PRACTICE.1), &origin, &mut lessons, &mut random, budget);
+        practise(&mut world, (searches, PRACTICE_FUEL), &origin, &mut lessons, &mut random, budget);
         lessons.retain_in(knowledge);
     }
 
@@ -93,14 +101,8 @@ fn learn_skills(
         if let Some(plan) = example.plan
             && let Some(mut world) = World::new(domain, example.problem)
         {
-            study(
-                &mut world,
-                plan,
-                0,
-                &format!("the plan given for {}", example.source),
-                &mut lessons,
-                budget,
-            );
+            let origin = format!("the plan given for {}", example.source);
+            study(&mut world, plan, 0, &origin, &mut lessons, budget);
             lessons.retain_in(knowledge);
         }
     }
@@ -108,6 +110,24 @@ fn learn_skills(
     review_rules(domain, &examples, knowledge, options, budget, report);
     if rehearse(domain, &examples, knowledge, options, budget, report) {
         review_rules(domain, &examples, knowledge, options, budget, report);
+    }
+    demote_idle_skills(knowledge);
+}
+
+/// A skill that training did not need may be needed later, so it is demoted and not deleted.
+fn demote_idle_skills(Knowledge { skills, .. }: &mut Knowledge) {
+    let served = skills
+        .iter()
+        .filter(|it| it.record.used > 0)
+        .map(|it| it.content.head.predicate)
+        .collect_vec();
+    for Item { content, record, standing, .. } in skills {
+        if record.used == 0
+            && content.steps.len() >= LONG_SKILL
+            && served.contains(&content.head.predicate)
+        {
+            *standing = Standing::Reserve.max(*standing);
+        }
     }
 }
 
@@ -125,12 +145,13 @@ fn rehearse(
     let options = Options { retain: true, ..options };
     let mut failures = 0;
     for (done, Example { problem, source, .. }) in examples.iter().enumerate() {
-        if failures == TEACHING.0 || budget.is_spent() {
+        if failures == TEACHING_PROBLEMS || budget.is_spent() {
             break;
         }
         report(Progress { stage: "solving", done, total: examples.len() }, knowledge);
         let mut race = Race::new(Brief { domain, problem, source, options, budget });
-        let (finish, work) = budget.measure(|| budget.within(TEACHING.1, || race.run(knowledge)));
+        let (finish, work) =
+            budget.measure(|| budget.within(TEACHING_FUEL, || race.run(knowledge)));
         failures += usize::from(!matches!(finish, Ok((_, Solver::Skills))));
         if let Ok((plan, solver)) = finish {
             let plan = if solver == Solver::Skills {
@@ -174,7 +195,8 @@ fn review_rules(
     if worlds.is_empty() {
         return;
     }
-    let mut selection = Selection::new(&mut worlds, knowledge, options.seed, budget);
+    let trials = FEWEST_TRIALS.next_multiple_of(worlds.len());
+    let mut selection = Selection::new(&mut worlds, trials, knowledge, options.seed, budget);
     let mut report =
         |done, total| report(Progress { stage: "measuring rules", done, total }, knowledge);
     budget.within(REVIEW_FUEL, || selection.run(&mut worlds, budget, &mut report));

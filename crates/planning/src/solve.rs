@@ -9,6 +9,11 @@ use crate::{Kinds, Knowledge, Solver};
 /// Even a plan that was found at once gets this much work on improving it: a few milliseconds.
 const LEAST_IMPROVEMENT: u64 = 400_000;
 
+/// What validating and writing the plan take, for each step and each initial fact. The time for it
+/// is kept back from improvement.
+const STEP_FINISH_WORK: u64 = 150;
+const FACT_FINISH_WORK: u64 = 10;
+
 /// How to solve and to learn.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -69,15 +74,29 @@ pub fn solve(
         Err(outcome) => return outcome,
     };
     let fuel = if options.anytime { u64::MAX } else { work.max(LEAST_IMPROVEMENT) };
+    budget.set_aside(
+        STEP_FINISH_WORK * plan.len() as u64 + FACT_FINISH_WORK * problem.init.len() as u64,
+    );
     let plan = budget.within(fuel, || race.improve(plan, solver));
-    if options.retain {
-        race.retain(&Solved { plan: &plan, solver, work }, knowledge);
-    }
     match validate(domain, problem, &plan) {
-        Ok(cost) => Outcome::Solved(Solution { plan, cost, solver, work }),
-        Err(flaw) => {
-            debug_assert!(false, "the planner made an invalid plan: {flaw}");
-            Outcome::GaveUp
+        Ok(cost) => {
+            if options.retain {
+                race.retain(&Solved { plan: &plan, solver, work }, knowledge);
+            }
+            Outcome::Solved(Solution { plan, cost, solver, work })
         }
+        // Only a bug can lead here. It must cost the user no more than time.
+        Err(flaw) if cfg!(debug_assertions) => {
+            panic!("{} made an invalid plan: {flaw}", solver.name())
+        }
+        Err(_) if options.kinds == Kinds::NONE => Outcome::GaveUp,
+        Err(_) => solve(
+            domain,
+            problem,
+            source,
+            knowledge,
+            Options { kinds: Kinds::NONE, ..options },
+            budget,
+        ),
     }
 }

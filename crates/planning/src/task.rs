@@ -1,10 +1,11 @@
 //! One problem, prepared for solving without grounding.
 
 use index_vec::IndexVec;
-use pddl::{ActionId, Domain, Expression, Metric, ObjectId, Problem, Step, Term};
-use rustc_hash::FxHashMap;
+use pddl::{ActionId, Domain, Expression, Fact, Metric, ObjectId, Problem, Step};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lifted::{AtomId, Literal, Query, Sorts, State, instantiate};
+use crate::goals::Goals;
+use crate::lifted::{AtomId, Literal, Query, Sorts, State};
 use crate::theory::{Schema, Theory};
 
 /// A cost as an integer. Every step weighs something, so that shorter plans win ties.
@@ -27,35 +28,46 @@ pub struct Task<'a> {
     pub goal_atoms: IndexVec<AtomId, AtomId>,
     /// The reverse of `goal_atoms`.
     goal_of: FxHashMap<AtomId, AtomId>,
+    /// The atoms that the goal wants false. They are false at first, and no step may add them.
+    pub forbidden: FxHashSet<AtomId>,
     /// What a step weighs, roughly, for estimates.
     pub typical_weight: Weight,
     queries: IndexVec<ActionId, Option<Query>>,
 }
 
 impl<'a> Task<'a> {
-    /// The task and its initial state, unless the goal is more than a set of basic atoms.
+    /// The task and its initial state, unless skills cannot express the goal.
     pub fn new(domain: &'a Domain, problem: &'a Problem) -> Option<(Self, State)> {
         let theory = Theory::new(domain);
-        let wanted = theory.literals(&problem.goal)?;
+        let mut sorts = Sorts::new(domain, problem);
         let mut state = State::initial(domain, problem);
+        let Goals { wanted, forbidden } = Goals::new(problem, &theory, &mut sorts, &state)?;
         let mut goals = State::new(domain.predicates.iter().map(|it| it.parameters.len()));
         let mut goal_atoms = IndexVec::new();
-        for literal in &wanted {
-            let Literal::Present(atom) = literal else { return None };
-            let arguments = instantiate(&atom.terms, &[]);
-            let goal = goals.intern(atom.predicate, &arguments);
+        for Fact { predicate, arguments } in &wanted {
+            let goal = goals.intern(*predicate, arguments);
             if goals.set(goal, true) {
-                goal_atoms.push(state.intern(atom.predicate, &arguments));
+                goal_atoms.push(state.intern(*predicate, arguments));
             }
         }
+        let forbidden =
+            forbidden.iter().map(|it| state.intern(it.predicate, &it.arguments)).collect();
         let goal_of = goal_atoms.iter_enumerated().map(|(goal, &atom)| (atom, goal)).collect();
 
-        let mut sorts = Sorts::new(domain, problem);
         let mut query = |action| precondition(domain, &theory, action, &mut sorts, &state);
         let queries = domain.actions.indices().map(&mut query).collect();
         let typical_weight = typical_weight(&theory, problem);
-        let task =
-            Self { domain, problem, theory, goals, goal_atoms, goal_of, typical_weight, queries };
+        let task = Self {
+            domain,
+            problem,
+            theory,
+            goals,
+            goal_atoms,
+            goal_of,
+            forbidden,
+            typical_weight,
+            queries,
+        };
         Some((task, state))
     }
 
@@ -125,12 +137,9 @@ fn precondition(
     let sorts = action.variables.iter().take(action.arity).map(|it| sorts.of(&it.types)).collect();
     let mut query = Query { sorts, literals: Vec::new() };
     for literal in &schema.preconditions {
-        if let Literal::Present(atom) = literal
-            && let [Term::Variable(variable)] = atom.terms[..]
-            && theory.is_static(atom.predicate)
-        {
+        if let Some((predicate, variable)) = theory.as_type(literal) {
             let sort = &mut query.sorts[variable];
-            *sort = sort.filter(|object| !state.with(atom.predicate, 0, object).is_empty());
+            *sort = sort.filter(|object| !state.with(predicate, 0, object).is_empty());
         } else {
             query.literals.push(literal.clone());
         }

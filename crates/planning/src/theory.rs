@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use index_vec::IndexVec;
-use pddl::{Action, ActionId, Atom, Change, Condition, Domain, Expression, PredicateId};
+use pddl::{
+    Action, ActionId, Atom, Change, Condition, Domain, Expression, PredicateId, Term, VariableId,
+};
 
 use crate::lifted::Literal;
 
@@ -18,12 +20,26 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// The terms that its cost depends on.
+    pub fn priced_terms(&self) -> Vec<Term> {
+        self.costs.iter().flat_map(terms_of).collect()
+    }
+
     /// The atoms that must be true.
     pub fn needs(&self) -> impl Iterator<Item = &Atom> {
         self.preconditions.iter().filter_map(|literal| match literal {
             Literal::Present(atom) => Some(atom),
             _ => None,
         })
+    }
+}
+
+/// The terms that `cost` reads.
+fn terms_of(cost: &Expression) -> Vec<Term> {
+    match cost {
+        Expression::Number(_) => Vec::new(),
+        Expression::Function(_, terms) => terms.clone(),
+        Expression::Binary(_, left, right) => [terms_of(left), terms_of(right)].concat(),
     }
 }
 
@@ -66,6 +82,19 @@ impl Theory {
         literal.atom().is_some_and(|atom| !self.is_static(atom.predicate))
     }
 
+    /// The predicate and the variable of a literal that is a type by another name: a unary static.
+    pub fn as_type(&self, literal: &Literal) -> Option<(PredicateId, VariableId)> {
+        let Literal::Present(Atom { predicate, terms }) = literal else { return None };
+        let [Term::Variable(variable)] = terms[..] else { return None };
+        self.is_static(*predicate).then_some((*predicate, variable))
+    }
+
+    /// Whether some action has a precondition about `predicate`.
+    pub fn reads(&self, predicate: PredicateId) -> bool {
+        let literals = self.schemas().flat_map(|(_, schema)| &schema.preconditions);
+        literals.filter_map(Literal::atom).any(|atom| atom.predicate == predicate)
+    }
+
     /// Whether some action adds `atom` without needing `other`. The two share their variables.
     pub fn can_add_without(&self, atom: &Atom, other: &Atom) -> bool {
         self.schemas().any(|(_, schema)| {
@@ -77,6 +106,10 @@ impl Theory {
                 })
             })
         })
+    }
+
+    pub fn is_derived(&self, predicate: PredicateId) -> bool {
+        self.derived.contains(&predicate)
     }
 
     /// `condition` as a conjunction of basic literals, if it is one.

@@ -3,10 +3,12 @@
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Work between two looks at the limits: about a millisecond, which hides the cost of looking.
 const POLL_INTERVAL: u64 = 100_000;
+
+const NANOSECONDS_PER_UNIT: u64 = 10;
 
 /// The user's limits on a whole run.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +55,8 @@ pub enum Stop {
 #[derive(Debug)]
 pub struct Budget {
     limits: Limits,
+    /// How long before the deadline to stop.
+    margin: Cell<Duration>,
     work: Cell<u64>,
     /// Where the innermost [`Budget::within`] ends.
     ceiling: Cell<u64>,
@@ -71,6 +75,7 @@ impl Budget {
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,
+            margin: Cell::default(),
             work: Cell::new(0),
             ceiling: Cell::new(u64::MAX),
             next_poll: Cell::new(0),
@@ -91,7 +96,9 @@ impl Budget {
     #[cold]
     fn poll(&self) {
         self.next_poll.set(self.work.get() + POLL_INTERVAL);
-        self.stop.set(self.stop.get().or_else(|| self.limits.reached()));
+        let is_late = |deadline| Instant::now() + self.margin.get() >= deadline;
+        let late = || self.limits.deadline.is_some_and(is_late).then_some(Stop::OutOfTime);
+        self.stop.set(self.stop.get().or_else(|| self.limits.reached()).or_else(late));
     }
 
     /// Whether the fuel of an enclosing [`Budget::within`] is gone, or a limit was reached.
@@ -107,6 +114,11 @@ impl Budget {
         let result = job();
         self.ceiling.set(outer);
         result
+    }
+
+    /// Stops the run early enough to leave time for `units` of work that must follow it.
+    pub fn set_aside(&self, units: u64) {
+        self.margin.set(Duration::from_nanos(units.saturating_mul(NANOSECONDS_PER_UNIT)));
     }
 
     /// Runs `job`, and returns the work that it took beside its result.

@@ -88,6 +88,9 @@ impl Ledger {
     pub fn post(self, knowledge: &mut Knowledge) {
         for (index, record) in self.skills {
             let skill = &mut knowledge.skills[index];
+            if record.used > 0 {
+                skill.standing = Standing::Active;
+            }
             skill.record += Record { saved_work: record.used * skill.content.saving(), ..record };
         }
         for (index, record) in self.rules {

@@ -10,8 +10,10 @@ pub struct Shortlist {
     matched: usize,
     /// Each with its method's index, the best last.
     candidates: Vec<(usize, Candidate)>,
-    /// The method of the last candidate given out, and whether its others are out of date.
-    last: (usize, bool),
+    /// The method of the last candidate given out.
+    last: usize,
+    /// Whether that method's other candidates are out of date.
+    is_stale: bool,
 }
 
 impl Shortlist {
@@ -21,7 +23,8 @@ impl Shortlist {
         methods: &'a [Method],
         mut retrieve: impl FnMut(&Method) -> Vec<Candidate>,
     ) -> Option<(&'a Method, Binding)> {
-        if let (stale, true) = self.last {
+        if std::mem::take(&mut self.is_stale) {
+            let stale = self.last;
             self.candidates.retain(|&(method, _)| method != stale);
             self.add(stale, retrieve(&methods[stale]));
         }
@@ -32,13 +35,13 @@ impl Shortlist {
             self.matched += 1;
         }
         let (method, best) = self.candidates.pop()?;
-        self.last = (method, false);
+        self.last = method;
         Some((&methods[method], best.binding))
     }
 
     /// Has the method of the last binding matched afresh, for what its failure taught.
     pub fn rematch_last(&mut self) {
-        self.last.1 = true;
+        self.is_stale = true;
     }
 
     fn add(&mut self, method: usize, candidates: Vec<Candidate>) {

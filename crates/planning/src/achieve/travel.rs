@@ -96,18 +96,29 @@ impl Achiever<'_> {
         path.windows(2).all(|ends| self.take_open_move(traveller, ends[0], ends[1]))
     }
 
-    /// Moves by the lightest mover whose conditions hold now.
+    /// Takes the lightest move whose conditions hold now.
     fn take_open_move(&mut self, traveller: &Traveller, from: ObjectId, to: ObjectId) -> bool {
-        let open = |mover: &Rc<Mover>| {
-            let (schema, query) = self.task.action(mover.action)?;
-            let binding = mover.bind(&traveller.pattern, from, to)?;
-            let binding = query.first(&self.execution.state, &binding, self.budget)?;
-            let step = Step { action: mover.action, arguments: binding[..].into() };
-            Some((self.task.weight(schema, &binding)?, step))
-        };
-        let mut steps = self.routes.movers_of(traveller).iter().filter_map(open);
-        let best =
-            if self.task.has_unit_costs() { steps.next() } else { steps.min_by_key(|it| it.0) };
+        let mut best: Option<(Weight, Step)> = None;
+        for mover in self.routes.movers_of(traveller) {
+            let binding = mover.bind(&traveller.pattern, from, to);
+            let Some(((schema, query), binding)) = self.task.action(mover.action).zip(binding)
+            else {
+                continue;
+            };
+            let _ =
+                query.for_each(&self.execution.state, &binding, mover.priced, self.budget, |it| {
+                    let weight = self.task.weight(schema, it);
+                    if let Some(weight) =
+                        weight.filter(|&weight| best.as_ref().is_none_or(|best| weight < best.0))
+                    {
+                        best = Some((weight, Step { action: mover.action, arguments: it.into() }));
+                    }
+                    ControlFlow::Continue(())
+                });
+            if matches!(best, Some((1, _))) {
+                break;
+            }
+        }
         best.is_some_and(|(_, step)| self.take(step, None))
     }
 

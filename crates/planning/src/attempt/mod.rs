@@ -93,8 +93,10 @@ pub struct Attempt {
     preference: Vec<AtomId>,
     tactics: Tactics,
     fuel: u64,
-    /// The work that got it no further: in all, and when it last did get further.
-    waste: (u64, u64),
+    /// The work that got it no further.
+    waste: u64,
+    /// What that was when it last did get further.
+    waste_at_progress: u64,
     /// The most goals that were ever done.
     most_done: usize,
     /// The point before each committed goal.
@@ -129,7 +131,8 @@ impl Attempt {
             preference,
             fuel: fuel.saturating_mul(tactics.patience),
             tactics,
-            waste: (0, 0),
+            waste: 0,
+            waste_at_progress: 0,
             most_done: 0,
             history: Vec::new(),
             first_failure: FxHashMap::default(),
@@ -151,25 +154,26 @@ impl Attempt {
         achiever: &mut Achiever,
         allowance: u64,
     ) -> Option<Result<Plan, Stuck>> {
-        let (budget, pause) = (achiever.budget, self.waste.0.saturating_add(allowance));
+        let (budget, pause) = (achiever.budget, self.waste.saturating_add(allowance));
         self.agenda.settle(achiever.task, achiever.execution);
         while !self.agenda.is_finished() {
-            if self.waste.0 > pause || budget.is_spent() {
+            if self.waste > pause || budget.is_spent() {
                 return None;
             }
-            let waste = self.waste.0;
+            let waste = self.waste;
             let (has_hope, work) = budget.measure(|| self.take_next_goal(achiever));
             self.agenda.settle(achiever.task, achiever.execution);
             if self.agenda.done > self.most_done {
-                (self.most_done, self.waste.1) = (self.agenda.done, self.waste.0);
+                (self.most_done, self.waste_at_progress) = (self.agenda.done, self.waste);
                 self.recovery.renew();
             } else {
-                self.waste.0 = waste + work;
-                if !has_hope || (self.waste.0 - self.waste.1) / MOST_WASTE > self.fuel {
+                self.waste = waste + work;
+                if !has_hope || (self.waste - self.waste_at_progress) / MOST_WASTE > self.fuel {
                     return Some(Err(self.stuck()));
                 }
             }
         }
+        self.order.uses.iter().for_each(|&rule| achiever.ledger.rule(rule).used += 1);
         for (_, credit) in achiever.execution.moves() {
             match *credit {
                 Some(Credit::Skill(skill)) => achiever.ledger.skill(skill).used += 1,
@@ -209,7 +213,7 @@ impl Attempt {
         let (atom, budget) = (achiever.task.goal_atoms[goal], achiever.budget);
         let (is_achieved, work) =
             budget.measure(|| budget.within(self.fuel, || way(achiever, atom)));
-        self.waste.0 += if is_achieved { 0 } else { work };
+        self.waste += if is_achieved { 0 } else { work };
         is_achieved
     }
 }

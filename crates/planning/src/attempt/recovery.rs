@@ -34,18 +34,30 @@ impl Recovery {
 impl Attempt {
     /// Says whether there is any point in going on.
     pub(super) fn recover(&mut self, achiever: &mut Achiever) -> bool {
-        let failed = self.agenda.failed.iter().copied().take(MOST_PATIENTS).collect_vec();
-        let is_changed = self.history.len() != self.recovery.retried_at
-            || take_one(&mut self.recovery.sacrifices, MOST_SACRIFICES)
-                && self.sacrifice(achiever, &failed)
-            || take_one(&mut self.recovery.backjumps, MOST_BACKJUMPS)
-                && failed.iter().any(|&goal| self.backjump(achiever, goal))
-            || failed.iter().any(|&goal| self.commit(achiever, goal, Achiever::achieve));
+        // What was achieved since the last retry may have been remedy enough.
+        let is_changed =
+            self.history.len() != self.recovery.retried_at || self.apply_a_remedy(achiever);
         if is_changed {
             self.recovery.retried_at = self.history.len();
             self.agenda.retry_failed();
         }
         is_changed
+    }
+
+    fn apply_a_remedy(&mut self, achiever: &mut Achiever) -> bool {
+        let failed = self.agenda.failed.iter().copied().take(MOST_PATIENTS).collect_vec();
+        self.recovery.sacrifices += 1;
+        if self.recovery.sacrifices <= MOST_SACRIFICES && self.sacrifice(achiever, &failed) {
+            return true;
+        }
+        self.recovery.backjumps += 1;
+        if self.recovery.backjumps <= MOST_BACKJUMPS
+            && failed.iter().any(|&goal| self.backjump(achiever, goal))
+        {
+            return true;
+        }
+        // Last, whatever is in the way is pushed aside.
+        failed.iter().any(|&goal| self.commit(achiever, goal, Achiever::achieve))
     }
 
     /// Achieves one of the `failed` goals at the price of goals that were done.
@@ -107,10 +119,4 @@ impl Attempt {
         self.history.extend(is_achieved.then_some(start));
         is_achieved
     }
-}
-
-/// Counts a use of a remedy, and says whether it is allowed.
-fn take_one(uses: &mut usize, most: usize) -> bool {
-    *uses += 1;
-    *uses <= most
 }

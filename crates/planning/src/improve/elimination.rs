@@ -98,7 +98,7 @@ fn supporting(task: &Task, initial: &State, steps: &[Ground]) -> Vec<bool> {
     let changes: Vec<Values> = steps.iter().map(&mut changes).collect();
 
     let mut needed = FixedBitSet::with_capacity(truth.len());
-    needed.extend(task.goal_atoms.iter().map(|atom| atom.index()));
+    needed.extend(task.goal_atoms.iter().chain(&task.forbidden).map(|atom| atom.index()));
     let mut is_kept = vec![false; steps.len()];
     for (index, changed) in changes.iter().enumerate().rev() {
         is_kept[index] = changed.iter().any(|(atom, _)| needed[atom.index()]);
@@ -123,7 +123,10 @@ fn needless<'a>(
     let (mut skipped, mut undo) = (Vec::new(), Vec::new());
     let mut differing = SmallVec::<[AtomId; 16]>::new();
     let lacks_goal = |differing: &[AtomId], truth: &FixedBitSet| {
-        differing.iter().any(|&atom| truth[atom.index()] && task.goal_of(atom).is_some())
+        differing.iter().any(|atom| match truth[atom.index()] {
+            true => task.goal_of(*atom).is_some(),
+            false => task.forbidden.contains(atom),
+        })
     };
     let mut seen = 0;
     let is_valid = loop {

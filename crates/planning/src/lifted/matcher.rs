@@ -4,150 +4,15 @@
 //! none of them is not retried (conflict-directed backjumping). A match blames the variables that
 //! the caller cares about, so one completion of the others is enough.
 
-use std::ops::{BitOr, BitOrAssign, ControlFlow};
+use std::ops::ControlFlow;
 
 use index_vec::IndexVec;
-use itertools::Itertools;
-use pddl::{Arguments, Atom, ObjectId, Term, VariableId};
+
+use pddl::{Atom, ObjectId, Term, VariableId};
 use smallvec::{SmallVec, smallvec};
 use utility::Budget;
 
-use super::{AtomId, Sort, State};
-
-/// One object a variable, or [`UNBOUND`].
-pub type Binding = SmallVec<[ObjectId; 12]>;
-
-/// Marks a variable that has no object yet. A sentinel, so that a complete binding is a plain
-/// slice of objects.
-pub const UNBOUND: ObjectId = ObjectId::from_raw_unchecked(u32::MAX);
-
-/// The objects that `terms` stand for.
-#[inline]
-pub fn instantiate(terms: &[Term], binding: &[ObjectId]) -> Arguments {
-    terms.iter().map(|term| term.object(binding)).collect()
-}
-
-/// The variables among `terms`.
-pub fn variables(terms: &[Term]) -> impl Iterator<Item = VariableId> {
-    terms.iter().filter_map(|term| match *term {
-        Term::Variable(variable) => Some(variable),
-        Term::Object(_) => None,
-    })
-}
-
-/// `atom` with each variable replaced by the term at its index.
-pub fn substitute(atom: &Atom, by: &[Term]) -> Atom {
-    let terms = atom.terms.iter().map(|&term| replace(term, by)).collect();
-    Atom { predicate: atom.predicate, terms }
-}
-
-/// The one argument in which two atoms of a predicate differ, if there is just one.
-pub fn moved_argument(from: &Atom, to: &Atom) -> Option<usize> {
-    let mut changed = from.terms.iter().zip(&to.terms).positions(|(old, new)| old != new);
-    changed.next().filter(|_| from.predicate == to.predicate && changed.next().is_none())
-}
-
-fn replace(term: Term, by: &[Term]) -> Term {
-    match term {
-        Term::Variable(variable) => by[variable.index()],
-        Term::Object(_) => term,
-    }
-}
-
-/// A superset of some variables. Those past the 63rd share a bit, which only costs backjumps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct VariableSet(u64);
-
-impl VariableSet {
-    /// No variable.
-    pub const NONE: Self = Self(0);
-    /// Every variable.
-    pub const ALL: Self = Self(u64::MAX);
-
-    /// The variables among `terms`.
-    pub fn of(terms: &[Term]) -> Self {
-        variables(terms).fold(Self::NONE, |set, variable| set | variable.into())
-    }
-
-    /// Whether the two may share a variable.
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl From<VariableId> for VariableSet {
-    fn from(variable: VariableId) -> Self {
-        Self(1 << variable.index().min(63))
-    }
-}
-
-impl BitOr for VariableSet {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for VariableSet {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
-/// One conjunct of a query.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Literal {
-    /// The atom is true.
-    Present(Atom),
-    /// The atom is false.
-    Absent(Atom),
-    /// The terms are one object.
-    Equal([Term; 2]),
-    /// The terms are two objects.
-    Unequal([Term; 2]),
-}
-
-impl Literal {
-    /// Its arguments.
-    #[inline]
-    pub fn terms(&self) -> &[Term] {
-        match self {
-            Self::Present(atom) | Self::Absent(atom) => &atom.terms,
-            Self::Equal(terms) | Self::Unequal(terms) => terms,
-        }
-    }
-
-    /// Its atom, unless it compares objects.
-    pub fn atom(&self) -> Option<&Atom> {
-        match self {
-            Self::Present(atom) | Self::Absent(atom) => Some(atom),
-            Self::Equal(_) | Self::Unequal(_) => None,
-        }
-    }
-
-    /// The literal with each variable replaced by the term at its index.
-    pub fn substitute(&self, by: &[Term]) -> Self {
-        match self {
-            Self::Present(atom) => Self::Present(substitute(atom, by)),
-            Self::Absent(atom) => Self::Absent(substitute(atom, by)),
-            Self::Equal(terms) => Self::Equal(terms.map(|term| replace(term, by))),
-            Self::Unequal(terms) => Self::Unequal(terms.map(|term| replace(term, by))),
-        }
-    }
-
-    /// Whether it holds under a binding of all its variables.
-    #[inline]
-    pub fn holds(&self, state: &State, binding: &[ObjectId]) -> bool {
-        let objects = instantiate(self.terms(), binding);
-        match self {
-            Self::Present(atom) => state.contains(atom.predicate, &objects),
-            Self::Absent(atom) => !state.contains(atom.predicate, &objects),
-            Self::Equal(_) => objects[0] == objects[1],
-            Self::Unequal(_) => objects[0] != objects[1],
-        }
-    }
-}
+use super::{AtomId, Binding, Literal, Sort, State, UNBOUND, VariableSet, variables};
 
 /// A conjunction of literals over sorted variables.
 #[derive(Clone, Debug)]
@@ -204,7 +69,8 @@ impl Query {
         found: impl FnMut(&[ObjectId]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (binding, pending) = (binding.into(), self.literals.iter().collect());
-        let mut join = Join { query: self, state, cares, budget, found, binding, pending };
+        let mut join =
+            Join { query: self, state, cares, budget, found, matches: 0, binding, pending };
         join.extend(self.literals.len()).map_continue(|_| ())
     }
 
@@ -219,12 +85,17 @@ impl Query {
     }
 }
 
+/// A longer list is read from where its last match was. Otherwise a pool of resources would be
+/// read past all the used ones each time, and the work on one goal would grow with their number.
+const LONG_LIST: usize = 32;
+
 struct Join<'a, F> {
     query: &'a Query,
     state: &'a State,
     cares: VariableSet,
     budget: &'a Budget,
     found: F,
+    matches: usize,
     binding: Binding,
     /// Each level moves the literals that it satisfies behind those still open.
     pending: SmallVec<[&'a Literal; 16]>,
@@ -261,7 +132,10 @@ impl<'a, F: FnMut(&[ObjectId]) -> ControlFlow<()>> Join<'a, F> {
         let Some((index, atom, list)) = shortest else {
             return match self.binding.iter().position(|&object| object == UNBOUND) {
                 Some(variable) => self.bind_by_sort(VariableId::new(variable), open),
-                None => (self.found)(&self.binding).map_continue(|()| self.cares),
+                None => {
+                    self.matches += 1;
+                    (self.found)(&self.binding).map_continue(|()| self.cares)
+                }
             };
         };
         // Two trucks are quicker to list than everything that is somewhere.
@@ -272,29 +146,48 @@ impl<'a, F: FnMut(&[ObjectId]) -> ControlFlow<()>> Join<'a, F> {
             return self.bind_by_sort(variable, open);
         }
         self.pending.swap(index, open - 1);
-        let state = self.state;
-        self.branch(&atom.terms, list.iter().map(|&atom| state.arguments(atom)), open - 1)
+        let (state, name) = (self.state, list.first().map_or(0, |first| first.index()));
+        self.branch(&atom.terms, (name, list.len()), |at| state.arguments(list[at]), open - 1)
     }
 
     fn bind_by_sort(&mut self, variable: VariableId, open: usize) -> Blame {
         let members = self.query.sorts[variable].members();
-        self.branch(&[Term::Variable(variable)], members.chunks(1), open)
+        let name = members.first().map_or(0, |first| !first.index());
+        self.branch(
+            &[Term::Variable(variable)],
+            (name, members.len()),
+            |at| &members[at..=at],
+            open,
+        )
     }
 
-    /// Tries `terms` as each of `choices` in turn.
+    /// Tries `terms` as each choice of a list, which is known by its first entry and its length.
     fn branch(
         &mut self,
         terms: &[Term],
-        choices: impl Iterator<Item = &'a [ObjectId]>,
+        list: (usize, usize),
+        choice: impl Fn(usize) -> &'a [ObjectId],
         open: usize,
     ) -> Blame {
         let fresh: Variables = self.unbound(terms).collect();
         let chosen = fresh.iter().fold(VariableSet::NONE, |set, &it| set | it.into());
         let mut blame = VariableSet::of(terms);
-        for objects in choices {
+        let (length, matches) = (list.1, self.matches);
+        let is_long = length > LONG_LIST && self.cares != VariableSet::ALL;
+        let start = if is_long {
+            self.state.bookmarks.borrow().get(&list).copied().unwrap_or(0)
+        } else {
+            0
+        };
+        for (misses, at) in (start..length).chain(0..start).enumerate() {
             self.spend(1)?;
-            let fits = self.query.unify(terms, objects, &mut self.binding);
-            let below = if fits { self.extend(open)? } else { chosen };
+            let is_first = self.matches == matches;
+            let fits = self.query.unify(terms, choice(at), &mut self.binding);
+            let below = if fits { self.extend(open) } else { ControlFlow::Continue(chosen) };
+            if is_long && is_first && self.matches > matches && misses > LONG_LIST / 4 {
+                self.state.bookmarks.borrow_mut().insert(list, at);
+            }
+            let below = below?;
             fresh.iter().for_each(|variable| self.binding[variable.index()] = UNBOUND);
             if !below.meets(chosen) {
                 return ControlFlow::Continue(below);
@@ -320,7 +213,8 @@ mod tests {
     use std::collections::BTreeSet;
 
     use fastrand::Rng;
-    use pddl::PredicateId;
+    use itertools::Itertools;
+    use pddl::{Arguments, PredicateId};
 
     use super::*;
 

@@ -2,13 +2,14 @@
 //!
 //! Memory grows with the atoms that were ever true or named, not with those that could be.
 
+mod literal;
 mod matcher;
 mod sort;
 mod state;
 
-pub use matcher::{
-    Binding, Literal, Query, UNBOUND, VariableSet, instantiate, moved_argument, substitute,
-    variables,
+pub use literal::{
+    Binding, Literal, UNBOUND, VariableSet, instantiate, moved_argument, substitute, variables,
 };
+pub use matcher::Query;
 pub use sort::{Sort, Sorts};
 pub use state::{AtomId, Mark, State};

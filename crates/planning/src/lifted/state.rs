@@ -1,11 +1,12 @@
 //! One mutable set of atoms, indexed for joins, with an undo log and an incremental hash.
 
+use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 use index_vec::{IndexVec, define_index_type};
 use pddl::{Arguments, Domain, Fact, ObjectId, PredicateId, Problem};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use super::UNBOUND;
@@ -32,6 +33,8 @@ pub struct State {
     /// The atoms that changed, oldest first.
     log: Vec<AtomId>,
     hash: u64,
+    /// Where the matcher goes on reading each long list.
+    pub(super) bookmarks: RefCell<FxHashMap<(usize, usize), usize>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +74,7 @@ impl State {
             relations: arities.into_iter().map(relation).collect(),
             log: Vec::new(),
             hash: 0,
+            bookmarks: RefCell::default(),
         }
     }
 

@@ -5,11 +5,12 @@
 
 mod cases;
 mod guided;
+mod learner;
 mod portfolio;
 mod skills;
 
 use pddl::{Domain, Plan, Problem, Step};
-use utility::Budget;
+use utility::{Budget, Stop};
 
 use self::cases::CaseSolver;
 use self::guided::GuidedSolver;
@@ -115,7 +116,9 @@ impl<'a> Race<'a> {
                 Turn::Withdrawn => lane.is_running = false,
             }
         };
-        for lane in self.lanes.iter().filter(|lane| lane.work > 0) {
+        // Being interrupted is no defeat either.
+        let is_fair = !matches!(finish, Err(Outcome::Stopped(Stop::Interrupted)));
+        for lane in self.lanes.iter().filter(|lane| is_fair && lane.work > 0) {
             let effort = &mut knowledge.portfolio[lane.solver];
             effort.tried += 1;
             effort.won += i64::from(matches!(finish, Ok((_, winner)) if winner == lane.solver));

@@ -1,29 +1,10 @@
-//! The solver that uses skills. Its first turn is one attempt, and usually that is all. Later
-//! turns are shared between restarts, practice on the problem, and a search for better rules.
+//! Skills as a contender in the race.
 
-use fastrand::Rng;
 use pddl::Plan;
 
-use super::{Brief, Contender, FIRST_TURN, Solved, Solver, Turn};
-use crate::achieve::{Achiever, Ledger, Repertoire};
-use crate::attempt::{Attempt, Tactics};
-use crate::improve::improve;
-use crate::rules::Selection;
-use crate::skills::{Lessons, practise, study};
-use crate::world::World;
-use crate::{Kind, Knowledge, Rule, Standing};
-
-/// A turn's practice is split into this many searches.
-const SEARCHES: usize = 4;
-
-/// The most rounds of practice in one turn.
-const MOST_ROUNDS: usize = 4;
-
-/// Practice on one problem ends once a turn of this much work teaches nothing new.
-const ENOUGH_PRACTICE: u64 = 8_000_000;
-
-/// Every so many restarts, one rule is switched on or off.
-const RULE_SWITCH_INTERVAL: u64 = 3;
+use super::learner::Learner;
+use super::{Brief, Contender, Solved, Solver, Turn};
+use crate::{Kind, Knowledge};
 
 pub struct SkillSolver<'a> {
     brief: Brief<'a>,
@@ -50,8 +31,7 @@ impl Contender for SkillSolver<'_> {
 
     fn improve(&mut self, plan: Plan) -> Plan {
         let Some(learner) = &mut self.learner else { return plan };
-        let Learner { world, repertoire, attempt_work, random, .. } = learner;
-        improve(world, plan, (repertoire, *attempt_work), random, self.brief.budget)
+        learner.improve(plan)
     }
 
     /// Where search had to solve the problem, it teaches.
@@ -59,165 +39,7 @@ impl Contender for SkillSolver<'_> {
         if let (Some(learner), Solver::Search | Solver::GuidedSearch) =
             (&mut self.learner, solved.solver)
         {
-            let Brief { source, budget, .. } = self.brief;
-            let share = knowledge.portfolio.share(Solver::Skills, [Solver::Skills].into_iter());
-            let fuel = solved.work.clamp(FIRST_TURN, ENOUGH_PRACTICE) as f64 * share;
-            learner.practise(fuel as u64, knowledge);
-            let origin = format!("the plan that search found for {source}");
-            study(
-                &mut learner.world,
-                solved.plan,
-                solved.work,
-                &origin,
-                &mut learner.lessons,
-                budget,
-            );
-            learner.lessons.retain_in(knowledge);
+            learner.study(solved, knowledge);
         }
-    }
-}
-
-struct Learner<'a> {
-    brief: Brief<'a>,
-    world: World<'a>,
-    random: Rng,
-    tactics: Tactics,
-    /// What the last attempt used, and the work that it has taken.
-    repertoire: Repertoire,
-    attempt_work: u64,
-    /// The last attempt, while it is paused.
-    attempt: Option<Attempt>,
-    has_failed: bool,
-    lessons: Lessons,
-    is_practised: bool,
-    selection: Option<Selection>,
-}
-
-impl<'a> Learner<'a> {
-    fn new(brief: Brief<'a>) -> Option<Self> {
-        Some(Self {
-            brief,
-            world: World::new(brief.domain, brief.problem)?,
-            random: Rng::with_seed(brief.options.seed),
-            tactics: Tactics::default(),
-            repertoire: Repertoire::default(),
-            attempt_work: 0,
-            attempt: None,
-            has_failed: false,
-            lessons: Lessons::default(),
-            is_practised: brief.options.is_closed_book,
-            selection: None,
-        })
-    }
-
-    fn take_turn(&mut self, fuel: u64, knowledge: &mut Knowledge) -> Turn {
-        let is_at_a_loss = self.has_failed && self.attempt.is_none();
-        let plan = if is_at_a_loss {
-            self.persevere(fuel / 3, knowledge)
-        } else {
-            self.advance(fuel, knowledge)
-        };
-        let is_hopeless = self.is_practised && !self.has_means(knowledge);
-        plan.map_or(if is_hopeless { Turn::Withdrawn } else { Turn::Paused }, Turn::Solved)
-    }
-
-    /// Gives `fuel` to each thing that may help.
-    fn persevere(&mut self, fuel: u64, knowledge: &mut Knowledge) -> Option<Plan> {
-        let budget = self.brief.budget;
-        // What a long attempt took is made up to the others, who could not use the world meanwhile.
-        let fuel = fuel.max(self.attempt_work / 2);
-        if !self.is_practised {
-            // An attempt is dear on a large problem, so practice goes on while it teaches.
-            let is_news =
-                (0..MOST_ROUNDS).take_while(|_| self.practise(fuel, knowledge)).count() > 0;
-            self.is_practised = !is_news && fuel >= ENOUGH_PRACTICE;
-            if is_news {
-                (self.selection, self.tactics) = (None, Tactics::default());
-                return self.advance(fuel, knowledge);
-            }
-        }
-        if let Some(plan) = self.seek_rules(fuel, knowledge) {
-            return Some(plan);
-        }
-        let until = budget.work().saturating_add(fuel);
-        while budget.work() < until && !budget.is_spent() && self.has_means(knowledge) {
-            if let Some(plan) = self.advance(fuel, knowledge) {
-                return Some(plan);
-            }
-        }
-        None
-    }
-
-    fn has_means(&self, knowledge: &Knowledge) -> bool {
-        !knowledge.skills.is_empty() || !self.world.routes.movers().is_empty()
-    }
-
-    /// Goes on with the attempt, or starts one. A restart differs from the failed attempts: the
-    /// stuck goals go first, the fuel grows, and knowledge in reserve has its chance.
-    fn advance(&mut self, allowance: u64, knowledge: &mut Knowledge) -> Option<Plan> {
-        let budget = self.brief.budget;
-        if self.attempt.is_none() {
-            let standing = if self.has_failed { Standing::Reserve } else { Standing::Active };
-            self.repertoire =
-                Repertoire::new(&self.world.task, &knowledge.skills, standing, budget);
-            let rules = self.rules(knowledge);
-            self.repertoire.follow(&self.world.task, rules);
-            self.attempt_work = 0;
-        }
-        let mut ledger = Ledger::default();
-        let achiever = &mut Achiever::new(&mut self.world, &self.repertoire, &mut ledger, budget);
-        let (result, work) = budget.measure(|| {
-            let start = || Attempt::new(achiever, self.tactics.clone(), &mut self.random);
-            self.attempt.get_or_insert_with(start).advance(achiever, allowance)
-        });
-        self.attempt_work += work;
-        ledger.post(knowledge);
-        let result = result?;
-        self.attempt = None;
-        self.has_failed = result.is_err();
-        result.map_err(|stuck| self.tactics.after(stuck)).ok()
-    }
-
-    /// The active rules, now and then with one more from the reserve, or one fewer.
-    fn rules(&mut self, knowledge: &Knowledge) -> Vec<(usize, Rule)> {
-        if !self.brief.options.kinds.contains(Kind::Rules) {
-            return Vec::new();
-        }
-        let rules = knowledge.rules.iter().enumerate();
-        let rules: Vec<_> = rules.filter(|(_, it)| it.standing != Standing::Retired).collect();
-        let is_due = self.tactics.patience.is_multiple_of(RULE_SWITCH_INTERVAL);
-        let switched = self.random.choice(&rules).filter(|_| is_due).map(|&(index, _)| index);
-        let in_force = rules
-            .iter()
-            .filter(|(index, it)| (it.standing == Standing::Active) != (Some(*index) == switched));
-        in_force.map(|&(index, it)| (index, it.content.clone())).collect()
-    }
-
-    /// Practises on the problem itself, and says whether that taught anything new.
-    fn practise(&mut self, fuel: u64, knowledge: &mut Knowledge) -> bool {
-        let Brief { source, budget, .. } = self.brief;
-        let (effort, origin) =
-            ((SEARCHES, fuel / SEARCHES as u64), format!("practice on {source}"));
-        practise(&mut self.world, effort, &origin, &mut self.lessons, &mut self.random, budget);
-        self.lessons.retain_in(knowledge)
-    }
-
-    /// Measures rules on the problem itself, until some set of them solves it.
-    fn seek_rules(&mut self, fuel: u64, knowledge: &Knowledge) -> Option<Plan> {
-        let Brief { options, budget, .. } = self.brief;
-        if !options.kinds.contains(Kind::Rules)
-            || options.is_closed_book
-            || !self.has_means(knowledge)
-        {
-            return None;
-        }
-        let worlds = std::slice::from_mut(&mut self.world);
-        let selection = self
-            .selection
-            .get_or_insert_with(|| Selection::new(worlds, knowledge, options.seed, budget));
-        budget.within(fuel, || selection.run(worlds, budget, &mut |_, _| ()));
-        let (_, plan) = selection.best.take()?;
-        self.repertoire = selection.repertoire(&self.world);
-        Some(plan)
     }
 }

@@ -80,7 +80,7 @@ impl Graph {
                 }
                 ControlFlow::Continue(())
             };
-            let cares = VariableSet::of(&[far]);
+            let cares = VariableSet::of(&[far]) | mover.priced;
             mover
                 .map
                 .for_each(scene.state, &binding, cares, scene.budget, add_edge)

@@ -1,6 +1,6 @@
 //! Finds the actions that only change where something is: a position, a colour, a direction.
 
-use pddl::{ActionId, Arguments, Atom, Expression, ObjectId, Term};
+use pddl::{ActionId, Arguments, Atom, ObjectId, Term};
 use rustc_hash::FxHashSet;
 
 use crate::lifted::{Binding, Literal, Query, State, UNBOUND, VariableSet, moved_argument};
@@ -26,6 +26,8 @@ pub struct Mover {
     pub gates: Vec<Atom>,
     /// Whether it has side conditions besides the gates.
     pub has_other_conditions: bool,
+    /// The variables that its cost depends on.
+    pub priced: VariableSet,
     /// Whether each subject has a map of its own.
     pub is_personal: bool,
 }
@@ -116,16 +118,20 @@ fn describe(
     let mut subject = from.terms.clone();
     subject.remove(position);
     let subject = VariableSet::of(&subject);
-    let is_personal = map.literals.iter().any(|it| VariableSet::of(it.terms()).meets(subject))
-        || schema.costs.iter().any(|cost| reads(cost, subject));
+    let priced = VariableSet::of(&schema.priced_terms());
+    let is_personal = priced.meets(subject)
+        || map.literals.iter().any(|it| VariableSet::of(it.terms()).meets(subject));
     let (from, to) = (from.clone(), to.clone());
-    Mover { action, from, to, position, map, open, gates, has_other_conditions, is_personal }
-}
-
-fn reads(cost: &Expression, variables: VariableSet) -> bool {
-    match cost {
-        Expression::Number(_) => false,
-        Expression::Function(_, terms) => VariableSet::of(terms).meets(variables),
-        Expression::Binary(_, left, right) => reads(left, variables) || reads(right, variables),
+    Mover {
+        action,
+        from,
+        to,
+        position,
+        map,
+        open,
+        gates,
+        has_other_conditions,
+        priced,
+        is_personal,
     }
 }

@@ -7,7 +7,7 @@ use utility::Budget;
 
 use super::{Place, Rule};
 use crate::achieve::Ledger;
-use crate::lifted::{AtomId, Binding, State, UNBOUND, instantiate};
+use crate::lifted::{AtomId, Binding, State, UNBOUND, instantiate, variables};
 use crate::task::Task;
 
 /// Goals that one rule may put before one goal. Without a cap, a rule that ties all goals to all
@@ -21,6 +21,8 @@ pub struct GoalOrder {
     pub tiers: IndexVec<AtomId, i32>,
     /// The goals that wait for each goal.
     pub successors: IndexVec<AtomId, SmallVec<[AtomId; 4]>>,
+    /// The rules that had a say, once for each goal.
+    pub uses: Vec<usize>,
 }
 
 impl GoalOrder {
@@ -32,8 +34,11 @@ impl GoalOrder {
         budget: &Budget,
     ) -> Self {
         let count = task.goal_atoms.len();
-        let mut order =
-            Self { tiers: index_vec![0; count], successors: index_vec![SmallVec::new(); count] };
+        let mut order = Self {
+            tiers: index_vec![0; count],
+            successors: index_vec![SmallVec::new(); count],
+            uses: Vec::new(),
+        };
         for (index, rule) in rules {
             let (form, when) = match rule {
                 Rule::Rank { goal, when, .. } | Rule::Link { after: goal, when, .. } => {
@@ -62,13 +67,13 @@ impl GoalOrder {
                     }
                     Rule::Eager(_) => false,
                 };
-                let record = ledger.rule(*index);
-                record
-                    .count_match(budget.measure(|| budget.spend(10 + 5 * bindings.len() as u64)).1);
-                record.used += i64::from(is_used);
+                let work = 10 + 5 * bindings.len() as u64;
+                budget.spend(work);
+                ledger.rule(*index).count_match(work);
+                order.uses.extend(is_used.then_some(*index));
             }
         }
-        let Self { tiers, successors } = &mut order;
+        let Self { tiers, successors, .. } = &mut order;
         for (goal, later) in successors.iter_mut_enumerated() {
             later.retain(|later| tiers[*later] == tiers[goal]);
         }
@@ -120,7 +125,7 @@ fn instances<'a>(
 /// Binds the variables of `atom`, all different, to `objects`.
 fn extend(binding: &Binding, atom: &Atom, objects: &[ObjectId]) -> Binding {
     let mut binding = binding.clone();
-    for (variable, &object) in crate::lifted::variables(&atom.terms).zip(objects) {
+    for (variable, &object) in variables(&atom.terms).zip(objects) {
         binding[variable.index()] = object;
     }
     binding

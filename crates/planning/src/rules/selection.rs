@@ -49,6 +49,8 @@ struct Measurement {
 pub struct Selection {
     candidates: Vec<Rule>,
     repertoires: Vec<Repertoire>,
+    /// How many trials a measurement has: the problems in turn, each time shuffled anew.
+    trial_count: usize,
     seed: u64,
     measurements: FxHashMap<RuleSet, Measurement>,
     chosen: RuleSet,
@@ -58,7 +60,13 @@ pub struct Selection {
 
 impl Selection {
     /// Starts from the active rules of `knowledge`. Retired ones are not proposed again.
-    pub fn new(worlds: &mut [World], knowledge: &Knowledge, seed: u64, budget: &Budget) -> Self {
+    pub fn new(
+        worlds: &mut [World],
+        trial_count: usize,
+        knowledge: &Knowledge,
+        seed: u64,
+        budget: &Budget,
+    ) -> Self {
         worlds.iter_mut().for_each(|world| world.execution.restart());
         let known = |standing| {
             knowledge.rules.iter().filter(move |it| it.standing == standing).map(|it| &it.content)
@@ -75,6 +83,7 @@ impl Selection {
         Self {
             candidates,
             repertoires,
+            trial_count,
             seed,
             measurements: FxHashMap::default(),
             chosen,
@@ -177,7 +186,7 @@ impl Selection {
         let now = self.loss(now, f64::INFINITY, worlds, budget)?;
         // A chosen rule's record needs the whole measurement without it.
         let give_up = if is_removal { f64::INFINITY } else { now };
-        Some((now - self.loss(then, give_up, worlds, budget)?) / worlds.len() as f64)
+        Some((now - self.loss(then, give_up, worlds, budget)?) / self.trial_count as f64)
     }
 
     /// The total loss of `rules`, or a lower bound on it that is already as high as `give_up`.
@@ -192,12 +201,12 @@ impl Selection {
         let fresh = || Measurement { trials: Vec::new(), ledger: Ledger::default() };
         let Measurement { trials, ledger } = self.measurements.entry(rules).or_insert_with(fresh);
         let mut total: f64 = trials.iter().map(|trial| trial.loss).sum();
-        while trials.len() < worlds.len() && total < give_up {
-            let (world, repertoire) =
-                (&mut worlds[trials.len()], &mut self.repertoires[trials.len()]);
+        while trials.len() < self.trial_count && total < give_up {
+            let problem = trials.len() % worlds.len();
+            let (world, repertoire) = (&mut worlds[problem], &mut self.repertoires[problem]);
             repertoire.follow(&world.task, in_force.iter().cloned());
             // Shuffled, so that no rule goes unlearned because the files happen to obey it.
-            let mut random = Rng::with_seed(self.seed + trials.len() as u64);
+            let mut random = Rng::with_seed(self.seed.wrapping_add(trials.len() as u64));
             let tactics = Tactics { is_shuffled: true, ..Tactics::default() };
             let (result, work) = budget
                 .measure(|| attempt(world, repertoire, &tactics, ledger, &mut random, budget));
@@ -208,7 +217,7 @@ impl Selection {
                     let weight = world.task.plan_weight(&plan);
                     trial.loss += (weight as f64 / world.task.typical_weight as f64).ln_1p();
                     trial.steps = Some(plan.len());
-                    if trials.is_empty() && self.best.as_ref().is_none_or(|best| weight < best.0) {
+                    if problem == 0 && self.best.as_ref().is_none_or(|best| weight < best.0) {
                         self.best = Some((weight, plan));
                     }
                 }
@@ -254,7 +263,7 @@ impl Selection {
         let loss = |rules: &[usize]| {
             let trials = &self.measurements.get(rules)?.trials;
             let total: f64 = trials.iter().map(|trial| trial.loss).sum();
-            (trials.len() == self.repertoires.len()).then_some(total / trials.len() as f64)
+            (trials.len() == self.trial_count).then_some(total / trials.len() as f64)
         };
         let others = (0..self.candidates.len()).filter(|rule| !self.chosen.contains(rule));
         let gains = others.filter_map(|rule| Some((loss(&[])? - loss(&[rule])?, rule)));

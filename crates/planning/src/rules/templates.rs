@@ -39,6 +39,7 @@ pub fn candidates(worlds: &[World], budget: &Budget) -> Vec<Rule> {
 fn normalised(mut order: GoalOrder) -> GoalOrder {
     let lowest = order.tiers.iter().copied().min().unwrap_or(0);
     order.tiers.iter_mut().for_each(|tier| *tier -= lowest);
+    order.uses.clear();
     order
 }
 
@@ -50,8 +51,11 @@ fn orderings(worlds: &[World]) -> Vec<Rule> {
     let goals = predicates()
         .filter(|&it| worlds.iter().any(|world| !world.task.goals.all(it).is_empty()))
         .collect_vec();
-    let statics =
-        |wanted| predicates().filter(move |&it| task.theory.is_static(it) && arity(it) == wanted);
+    let statics = |wanted| {
+        predicates().filter(move |&it| {
+            task.theory.is_static(it) && task.theory.reads(it) && arity(it) == wanted
+        })
+    };
     let form = |predicate, first: usize| {
         let terms = (first..first + arity(predicate)).map(|it| Term::Variable(it.into()));
         Atom { predicate, terms: terms.collect() }

@@ -6,13 +6,16 @@ use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use pddl::{ActionId, Atom, ObjectId, Term, VariableId};
 
-use super::Skill;
 use super::beam::{Beam, Candidate, project};
+use super::conditions::Conditions;
+use super::{Skill, SkillStep};
 use crate::lifted::{
     Binding, Literal, Query, Sort, UNBOUND, VariableSet, instantiate, moved_argument, substitute,
+    variables,
 };
 use crate::routes::{Direction, Routes, Scene};
 use crate::task::{Task, Weight};
+use crate::theory::Schema;
 
 /// An unmet gap is reckoned at this many steps.
 const GAP_STEPS: Weight = 2;
@@ -46,8 +49,47 @@ pub struct MethodStep {
     pub soft: Vec<Atom>,
     /// How many of them are gaps.
     pub gap_count: usize,
-    /// The variables of the soft conditions, which are the ones worth choosing well.
+    /// The variables of its soft conditions and its cost, which are the ones worth choosing well.
     cares: VariableSet,
+    least_weight: Weight,
+}
+
+impl MethodStep {
+    fn new(task: &Task, schema: &Schema, step: &SkillStep, mut soft: Vec<Atom>) -> Self {
+        let gap_count = soft.len();
+        soft.extend(step.true_routes().cloned());
+        let priced = schema.priced_terms();
+        let priced = variables(&priced).map(|parameter| step.terms[parameter.index()]);
+        let cared: Vec<Term> =
+            soft.iter().flat_map(|it| it.terms.iter().copied()).chain(priced).collect();
+        let (cares, least_weight) = (VariableSet::of(&cared), task.least_weight(schema));
+        Self {
+            action: step.action,
+            terms: step.terms.clone(),
+            soft,
+            gap_count,
+            cares,
+            least_weight,
+        }
+    }
+}
+
+/// What each variable ranges over: what all the parameters that it fills have in common.
+/// `None` if a constant does not fit its parameter.
+fn sorts(task: &Task, skill: &Skill) -> Option<IndexVec<VariableId, Sort>> {
+    let mut sorts: Vec<Option<Sort>> = vec![None; skill.variable_count()];
+    for step in &skill.steps {
+        for (term, sort) in step.terms.iter().zip(&task.action(step.action)?.1.sorts) {
+            match *term {
+                Term::Object(constant) => sort.contains(constant).then_some(())?,
+                Term::Variable(variable) => {
+                    let known = &mut sorts[variable.index()];
+                    *known = Some(known.as_ref().map_or(sort.clone(), |it| it.intersection(sort)));
+                }
+            }
+        }
+    }
+    sorts.into_iter().collect()
 }
 
 impl Method {
@@ -58,53 +100,25 @@ impl Method {
         skill: &Skill,
         is_achievable: impl Fn(&Atom) -> bool,
     ) -> Option<Self> {
-        let conditions = skill.conditions(&task.theory, is_achievable)?;
-        let mut sorts: Vec<Option<Sort>> = vec![None; skill.variable_count()];
-        let (mut steps, mut least_weight, mut deletes) = (Vec::new(), 0, Vec::new());
-        for (step, mut soft) in skill.steps.iter().zip(conditions.gaps) {
-            let (schema, query) = task.action(step.action)?;
-            for (term, sort) in step.terms.iter().zip(&query.sorts) {
-                match *term {
-                    Term::Object(constant) => sort.contains(constant).then_some(())?,
-                    Term::Variable(variable) => {
-                        let known = &mut sorts[variable.index()];
-                        *known =
-                            Some(known.as_ref().map_or(sort.clone(), |it| it.intersection(sort)));
-                    }
-                }
-            }
-            let gap_count = soft.len();
-            soft.extend(step.true_routes().cloned());
-            let cares =
-                soft.iter().fold(VariableSet::NONE, |set, it| set | VariableSet::of(&it.terms));
-            steps.push(MethodStep {
-                action: step.action,
-                terms: step.terms.clone(),
-                soft,
-                gap_count,
-                cares,
-            });
-            least_weight += task.least_weight(schema);
+        let Conditions { mut hard, gaps } = skill.conditions(&task.theory, is_achievable)?;
+        let (mut steps, mut deletes) = (Vec::new(), Vec::new());
+        for (step, gaps) in skill.steps.iter().zip(gaps) {
+            let schema = task.theory.schema(step.action)?;
+            steps.push(MethodStep::new(task, schema, step, gaps));
             deletes.extend(schema.deletes.iter().map(|it| substitute(it, &step.terms)));
         }
-        let is_in_sorts = |literal: &Literal| {
-            matches!(literal, Literal::Present(it) if it.terms.len() == 1)
-                && !task.theory.is_fluent(literal)
-        };
-        let is_variable = |literal: &Literal| matches!(literal.terms(), [Term::Variable(_)]);
-        let hop = deletes
-            .iter()
-            .filter(|it| conditions.hard.contains(&Literal::Present((*it).clone())))
-            .find_map(|it| moved_argument(it, &skill.head));
-        let literals = conditions
-            .hard
-            .into_iter()
-            .filter(|it| !(is_in_sorts(it) && is_variable(it)))
-            .collect();
-        let query =
-            Query { sorts: sorts.into_iter().collect::<Option<IndexVec<_, _>>>()?, literals };
-        let (head, disturbance) = (skill.head.clone(), deletes.len());
-        Some(Self { skill: index, head, steps, least_weight, disturbance, hop, query })
+        let mut used_up = deletes.iter().filter(|&it| hard.contains(&Literal::Present(it.clone())));
+        let hop = used_up.find_map(|it| moved_argument(it, &skill.head));
+        hard.retain(|literal| task.theory.as_type(literal).is_none());
+        Some(Self {
+            skill: index,
+            head: skill.head.clone(),
+            least_weight: steps.iter().map(|step| step.least_weight).sum(),
+            steps,
+            disturbance: deletes.len(),
+            hop,
+            query: Query { sorts: sorts(task, skill)?, literals: hard },
+        })
     }
 
     /// Whether its hard conditions hold for an atom with these arguments.
@@ -113,7 +127,7 @@ impl Method {
         binding.is_some_and(|it| self.query.first(scene.state, &it, scene.budget).is_some())
     }
 
-    /// The best `width` ways, or with none all ways, to achieve an atom that fits `pattern`, best first.
+    /// The best `width` ways, or all ways, to achieve an atom that fits `pattern`, best first.
     ///
     /// The steps are bound one after another, each ranked by its route distances and unmet gaps.
     /// A gap that is being `pursued` rules a binding out.
@@ -139,13 +153,13 @@ impl Method {
             let mut next =
                 Beam::new(if is_last { width } else { Some(BEAM_WIDTH) }, chosen | step.cares);
             for Candidate { estimate, binding } in &beam {
-                if next.is_settled_before(*estimate) {
+                if next.is_settled_before(estimate + step.least_weight) {
                     break;
                 }
                 let mut offer = |binding: &[ObjectId]| {
                     let extra = self.estimate(index, binding, scene, routes, pursued);
                     next.offer(extra.map(|extra| estimate + extra), binding);
-                    if next.is_settled_before(*estimate) {
+                    if next.is_settled_before(estimate + step.least_weight) {
                         ControlFlow::Break(())
                     } else {
                         ControlFlow::Continue(())
@@ -160,22 +174,10 @@ impl Method {
             }
             (beam, chosen) = (next.best, next.cares);
         }
-        beam.retain_mut(|it| {
-            self.weight(scene.task, &it.binding).map(|weight| it.estimate += weight).is_some()
-        });
-        beam.sort_by_key(|candidate| candidate.estimate);
         beam
     }
 
-    /// What the method's own steps weigh.
-    fn weight(&self, task: &Task, binding: &[ObjectId]) -> Option<Weight> {
-        let weight = |step: &MethodStep| {
-            task.weight(task.theory.schema(step.action)?, &instantiate(&step.terms, binding))
-        };
-        self.steps.iter().map(weight).sum()
-    }
-
-    /// What it takes to meet the soft conditions of one step, unless that cannot be done.
+    /// What one step and its soft conditions weigh, unless it cannot be taken.
     fn estimate(
         &self,
         step: usize,
@@ -184,8 +186,10 @@ impl Method {
         routes: &mut Routes,
         pursued: &FixedBitSet,
     ) -> Option<Weight> {
+        let MethodStep { action, terms, .. } = &self.steps[step];
         let gap = GAP_STEPS * scene.task.typical_weight;
-        let mut total = 0;
+        let mut total =
+            scene.task.weight(scene.task.theory.schema(*action)?, &instantiate(terms, binding))?;
         for condition in &self.steps[step].soft {
             scene.budget.spend(5);
             let arguments = instantiate(&condition.terms, binding);
