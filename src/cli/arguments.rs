@@ -48,7 +48,7 @@ pub struct Solve {
     #[arg(short, long, value_name = "FILE")]
     pub memory: Option<PathBuf>,
     /// Change nothing in the memory
-    #[arg(long)]
+    #[arg(long, requires = "memory")]
     pub frozen: bool,
     /// Write the plan to this file instead of standard output
     #[arg(long, value_name = "FILE", conflicts_with = "output")]
@@ -56,7 +56,7 @@ pub struct Solve {
     /// Write each plan to this folder, named after its problem
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
-    /// Go on improving the plan until the time limit or Ctrl-C
+    /// Go on improving the plan while that seems to help, up to the time limit or Ctrl-C
     #[arg(long)]
     pub anytime: bool,
     #[command(flatten)]

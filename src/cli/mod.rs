@@ -69,7 +69,7 @@ fn solve(arguments: Solve, started: Instant, terminal: &mut Terminal) -> Result<
         Some(path) if arguments.frozen => Memory::open_frozen(path)?,
         Some(path) => Memory::open(path)?,
         // Nothing comes after a lone problem that could gain from it.
-        None if arguments.frozen || table.is_none() => Memory::in_ram().frozen(),
+        None if table.is_none() => Memory::in_ram().frozen(),
         None => Memory::in_ram(),
     };
     let solved = memory.solve(&inputs, &plan_files, &settings, |event| {
@@ -91,6 +91,11 @@ fn solve(arguments: Solve, started: Instant, terminal: &mut Terminal) -> Result<
     terminal.json(&solved);
     if table.is_some() {
         stream::summary(&solved, terminal);
+        if arguments.memory.is_none()
+            && solved.answers.iter().any(|it| !it.knowledge.learned.is_empty())
+        {
+            terminal.remark("note: add -m FILE to keep what was learned");
+        }
     }
     watchdog.settle(solved.status);
     Ok(solved.status)

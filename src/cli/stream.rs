@@ -1,6 +1,6 @@
 //! The text for many problems: a line each, as soon as it is done, and then a summary.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use console::{Alignment, Style, measure_text_width, pad_str};
 use itertools::Itertools;
@@ -15,7 +15,7 @@ const COLUMNS: [(&str, usize, Alignment); 9] = [
     ("objects", 7, Alignment::Right),
     ("goals", 6, Alignment::Right),
     ("steps", 6, Alignment::Right),
-    ("cost", 6, Alignment::Right),
+    ("cost", 8, Alignment::Right),
     ("time", 7, Alignment::Right),
     ("work", 5, Alignment::Right),
     ("saved", 5, Alignment::Right),
@@ -26,8 +26,8 @@ const COLUMNS: [(&str, usize, Alignment); 9] = [
 const NAME_HEADING: &str = "problem";
 
 pub struct Table {
-    /// The problems' names without the folder that they share, last first.
-    names: Vec<String>,
+    /// The folder that the problems share, which their names leave out.
+    folder: PathBuf,
     name_width: usize,
     has_heading: bool,
 }
@@ -37,13 +37,9 @@ impl Table {
         let paths = problems.collect_vec();
         let mut folders = paths.iter().take(1).flat_map(|path| path.ancestors().skip(1));
         let shared = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder)));
-        let name = |path: &&Path| {
-            let short = shared.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-            printable(&short.to_string_lossy()).replace('\n', " ")
-        };
-        let names = paths.iter().rev().map(name).collect_vec();
-        let widths = names.iter().map(|name| measure_text_width(name));
-        Self { name_width: widths.fold(NAME_HEADING.len(), usize::max), names, has_heading: false }
+        let folder = shared.map(Path::to_owned).unwrap_or_default();
+        let widths = paths.iter().map(|path| measure_text_width(&short_name(path, &folder)));
+        Self { name_width: widths.fold(NAME_HEADING.len(), usize::max), folder, has_heading: false }
     }
 
     pub fn answer(&mut self, answer: &Answer, terminal: &mut Terminal) {
@@ -63,7 +59,7 @@ impl Table {
             Some(solution.map_or(failure(answer.status()), |it| it.solver.name()).into()),
             Some(&knowledge.learned).filter(|items| !items.is_empty()).map(words::kinds_of),
         ];
-        let name = self.names.pop().unwrap_or_default();
+        let name = short_name(Path::new(&answer.problem), &self.folder);
         terminal.line(&self.row(&name, cells));
         if let Some(error) = &answer.error {
             terminal.error(error);
@@ -89,6 +85,10 @@ impl Table {
     }
 }
 
+fn short_name(path: &Path, folder: &Path) -> String {
+    printable(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy()).replace('\n', " ")
+}
+
 fn failure(status: Status) -> &'static str {
     match status {
         Status::Unsolvable => "UNSOLVABLE",
@@ -112,7 +112,7 @@ pub fn summary(solved: &Solved, terminal: &mut Terminal) {
         words::time(solved.seconds),
     );
     if solved.not_attempted > 0 {
-        text += &format!(" The run ended before the last {}.", solved.not_attempted);
+        text += &format!(" The run ended with {} left.", solved.not_attempted);
     }
     let reviews = solved.reviews.iter().map(|review| &review.knowledge);
     let changes = answers.iter().map(|answer| &answer.knowledge).chain(reviews);

@@ -68,11 +68,16 @@ fn census(census: &Census) -> String {
     if idle.is_empty() { total } else { format!("{total} ({idle})") }
 }
 
-/// "1.2M work and 40 steps", unless nothing was saved.
+/// "1.2M work and 40 steps" or "1.2M work for 3 more steps", unless nothing was saved.
 pub fn savings(record: Record) -> Option<String> {
-    let work = (record.saved_work != 0).then(|| format!("{} work", amount(record.saved_work)));
-    let steps = (record.saved_steps != 0).then(|| count(amount(record.saved_steps), "step"));
-    work.into_iter().chain(steps).reduce(|work, steps| format!("{work} and {steps}"))
+    let (work, steps) = (amount(record.saved_work), amount(record.saved_steps.unsigned_abs()));
+    match (record.saved_work, record.saved_steps) {
+        (0, 0) => None,
+        (_, 0) => Some(format!("{work} work")),
+        (_, ..0) => Some(format!("{work} work for {}", count(steps, "more step"))),
+        (0, _) => Some(count(steps, "step")),
+        _ => Some(format!("{work} work and {}", count(steps, "step"))),
+    }
 }
 
 /// "adopted rule-2; set aside rule-1", unless no standing changed.

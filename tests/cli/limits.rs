@@ -40,11 +40,14 @@ fn the_time_limit_covers_a_pipe_that_never_delivers() {
 }
 
 #[test]
-fn the_time_limit_ends_a_stream_and_counts_the_rest() {
+fn a_hard_problem_does_not_starve_those_after_it() {
     let scratch = Scratch::greenhouse();
     scratch.add_endless_problem();
-    let run = scratch.run("solve pigeons.pddl crowded.pddl crowded.pddl --time-limit 1 --json");
-    assert_eq!(run.exits(23).json()["not_attempted"], 1);
+    scratch.write("easy.pddl", "(define (problem easy) (:domain pigeons) (:goal (and)))");
+    let run = scratch.run("solve pigeons.pddl crowded.pddl easy.pddl --time-limit 2 --json");
+    let solved = run.exits(23).json();
+    assert_eq!(solved["answers"][0]["error"]["status"], "out-of-time");
+    assert_eq!(solved["answers"][1]["solution"]["steps"], 0);
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn an_interrupted_stream_keeps_what_it_learned() {
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert!(lines.any(|line| line.starts_with("p3.pddl")));
     send(&child, Signal::INT);
-    assert!(lines.any(|line| line.contains("The run ended before")));
+    assert!(lines.any(|line| line.contains("The run ended with")));
     Run::of(child).exits(130);
     let contents = scratch.json("show -m g.mem");
     assert!(contents["problems_seen"].as_u64() >= Some(3));

@@ -55,3 +55,22 @@ fn a_link_is_written_through() {
     scratch.run("solve domain.pddl 1.pddl --plan-file link").exits(0);
     scratch.run("validate domain.pddl 1.pddl real.plan").exits(0);
 }
+
+#[test]
+fn other_problems_and_memories_are_not_written_over() {
+    let scratch = Scratch::seasoned_greenhouse();
+    for target in ["2.pddl", "g.mem"] {
+        let before = scratch.bytes(target);
+        scratch.run(&format!("solve domain.pddl 1.pddl --plan-file {target}")).exits(2);
+        assert_eq!(scratch.bytes(target), before);
+    }
+}
+
+#[test]
+fn a_slip_in_the_command_does_not_cost_a_folder_of_plans() {
+    let scratch = Scratch::greenhouse();
+    scratch.run("solve domain.pddl 1.pddl 2.pddl --output out").exits(0);
+    scratch.run("solve domain.pddl 1.pddl 2.pddl --output out -m typo.mem --frozen").exits(31);
+    scratch.run("solve typo.pddl 1.pddl 2.pddl --output out").exits(31);
+    assert_eq!(scratch.list("out").len(), 2);
+}

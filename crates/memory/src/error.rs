@@ -62,7 +62,7 @@ pub enum Error {
     #[error("there is no problem among the files")]
     NoProblem,
     #[error(
-        "{plan} is neither a domain nor a problem; if it is a plan, give it to `learn` or to `validate`"
+        "{plan} is neither a domain nor a problem; if it is a plan, give it to `learn` or to `validate`, and if it is a memory, put -m before it"
     )]
     UnexpectedPlan { plan: String },
     #[error("cannot tell which problem {plan} solves: give the two the same name before the dot")]
@@ -81,7 +81,7 @@ pub enum Error {
 
     #[error("one plan file cannot hold the plans of {problems} problems: use --output FOLDER")]
     OneFileForManyPlans { problems: usize },
-    #[error("will not write a plan over {}, which this run uses", path.display())]
+    #[error("will not write a plan over {}, which is a domain, a problem or a memory", path.display())]
     WouldOverwrite { path: PathBuf },
     #[error("cannot write {}: {source}", path.display())]
     Unwritable { path: PathBuf, source: io::Error },

@@ -26,6 +26,8 @@ pub enum Event<'a> {
 pub enum Notice {
     /// A file is unusual, but has only one meaning.
     Reading(pddl::Diagnostic),
+    /// Skills cannot express part of the task, for these reasons.
+    BeyondSkills(Vec<String>),
     /// The domain is not the one that the memory last learned in.
     DomainEdited {
         /// The items that hold in the domain as it is now.
@@ -39,6 +41,21 @@ impl fmt::Display for Notice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Reading(diagnostic) => diagnostic.fmt(out),
+            Self::BeyondSkills(reasons) => {
+                const MOST_NAMED: usize = 5;
+                write!(
+                    out,
+                    "skills cannot cover all of this domain, and leave the rest to search:"
+                )?;
+                reasons
+                    .iter()
+                    .take(MOST_NAMED)
+                    .try_for_each(|reason| write!(out, "\n  {reason}"))?;
+                match reasons.len().saturating_sub(MOST_NAMED) {
+                    0 => Ok(()),
+                    more => write!(out, "\n  and {more} more"),
+                }
+            }
             Self::DomainEdited { retired: 0, .. } => {
                 write!(out, "the domain was edited, and all that was learned still holds")
             }

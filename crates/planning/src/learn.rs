@@ -85,6 +85,16 @@ fn learn_skills(
     let mut lessons = Lessons::default();
     let mut random = Rng::with_seed(options.seed);
 
+    for example in examples.iter().take_while(|_| !budget.is_spent()) {
+        if let Some(plan) = example.plan
+            && let Some(mut world) = World::new(domain, example.problem)
+        {
+            let origin = format!("the plan given for {}", example.source);
+            study(&mut world, plan, 0, &origin, &mut lessons, budget);
+            lessons.retain_in(knowledge);
+        }
+    }
+
     let spread = |it: usize| it * it * examples.len() / (PRACTICE_PROBLEMS * PRACTICE_PROBLEMS);
     let practice =
         (0..PRACTICE_PROBLEMS).map(spread).dedup().filter_map(|it| examples.get(it)).collect_vec();
@@ -95,16 +105,6 @@ fn learn_skills(
         let origin = format!("practice on {}", example.source);
         practise(&mut world, (searches, PRACTICE_FUEL), &origin, &mut lessons, &mut random, budget);
         lessons.retain_in(knowledge);
-    }
-
-    for example in examples.iter().take_while(|_| !budget.is_spent()) {
-        if let Some(plan) = example.plan
-            && let Some(mut world) = World::new(domain, example.problem)
-        {
-            let origin = format!("the plan given for {}", example.source);
-            study(&mut world, plan, 0, &origin, &mut lessons, budget);
-            lessons.retain_in(knowledge);
-        }
     }
 
     review_rules(domain, &examples, knowledge, options, budget, report);

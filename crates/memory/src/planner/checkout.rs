@@ -51,7 +51,7 @@ impl<'a> Checkout<'a> {
             if let Some(held) = &held {
                 refuse_stranger(held, &vocabulary)?;
             }
-            Ok((held, solvers::load(connection)?))
+            Ok((held, solvers::load(connection, vocabulary.structure)?))
         })?;
         let structure = vocabulary.structure;
         let is_edited = held.as_ref().is_some_and(|held| held.structure != structure);
@@ -101,7 +101,12 @@ impl<'a> Checkout<'a> {
                 shelf.save(knowledge, connection, vocabulary, &mut commit.changes)?;
             }
             if !self.shelves.is_empty() {
-                solvers::add(connection, &self.portfolio, &knowledge.portfolio)?;
+                solvers::add(
+                    connection,
+                    vocabulary.structure,
+                    &self.portfolio,
+                    &knowledge.portfolio,
+                )?;
             }
             self.portfolio = knowledge.portfolio;
             for sighting in seen {

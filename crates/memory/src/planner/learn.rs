@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use pddl::Domain;
-use planning::{Example, Knowledge, Progress};
+use planning::{Example, Kind, Knowledge, Progress};
 use rustc_hash::FxHashMap;
 use utility::Budget;
 
@@ -15,7 +15,7 @@ use super::show::census;
 use crate::event::Observer;
 use crate::store::Store;
 use crate::store::problems::Sighting;
-use crate::{Error, Event, Input, Learned, Settings, Status};
+use crate::{Error, Event, Input, Learned, Notice, Settings, Status};
 
 /// The most learning that a kill can lose, beyond the step in progress.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
@@ -36,6 +36,11 @@ pub fn learn(
     let Course { lessons, sightings, skipped } = read_course(&domain, inputs, settings, observer)?;
     let remembered = checkout.sample(&sightings)?;
     let examples: Vec<Example> = lessons.iter().chain(&remembered).map(Lesson::example).collect();
+
+    let reasons = planning::beyond_skills(&domain, &examples);
+    if !reasons.is_empty() && settings.kinds.contains(Kind::Skills) {
+        observer(Event::Notice(Notice::BeyondSkills(reasons)));
+    }
 
     // A full disk shows itself now, and not after the work is done.
     checkout.commit(&knowledge, &sightings)?;

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
+use pddl::{FileKind, Source, sniff};
 use rustc_hash::FxHashSet;
 
 use super::Inputs;
@@ -26,8 +27,11 @@ pub struct PlanFiles {
 }
 
 impl PlanFiles {
-    /// Chooses the files and removes any that exist, so that however the run ends, an older plan
-    /// cannot pass for its answer. None may be an input, or part of the memory at `memory`.
+    /// Chooses the files. None may be an input, part of the memory at `memory`, or any other domain,
+    /// problem or memory.
+    ///
+    /// So that an older plan cannot pass for the run's answer, a single file is removed at once, and
+    /// a folder's files when solving starts: a slip in the command does not cost a folder of plans.
     pub fn claim(
         destination: Destination,
         inputs: &Inputs,
@@ -43,13 +47,21 @@ impl PlanFiles {
         let memory_files = memory.into_iter().flat_map(|path| files_of(&real_path(path)));
         let in_use: FxHashSet<PathBuf> =
             inputs.all().map(|input| real_path(input.path())).chain(memory_files).collect();
-        if let Some(path) = paths.iter().find(|path| in_use.contains(&real_path(path))) {
+        // In this order, because a memory that is in use must not be opened.
+        let is_taken = |path: &&PathBuf| in_use.contains(&real_path(path)) || is_precious(path);
+        if let Some(path) = paths.iter().find(is_taken) {
             return Err(Error::WouldOverwrite { path: path.clone() });
         }
-        for path in &paths {
-            vacate(path).map_err(unwritable(path))?;
+        let claimed = Self { paths };
+        if let Destination::File(_) = destination {
+            claimed.vacate()?;
         }
-        Ok(Self { paths })
+        Ok(claimed)
+    }
+
+    /// Removes the older plans.
+    pub(super) fn vacate(&self) -> Result<(), Error> {
+        self.paths.iter().try_for_each(|path| vacate(path).map_err(unwritable(path)))
     }
 
     /// Writes the plan of the problem at `position`, if it has a file, and returns that.
@@ -58,6 +70,16 @@ impl PlanFiles {
         write_whole(path, text).map_err(unwritable(path))?;
         Ok(Some(path.clone()))
     }
+}
+
+/// Whether a file holds a domain, a problem or a database.
+fn is_precious(path: &Path) -> bool {
+    /// Enough to see past a licence at the top.
+    const PEEK_BYTES: usize = 16 << 10;
+    let is_no_plan = |start: &Source| {
+        sniff(start) != FileKind::Plan || start.text.starts_with("SQLite format 3")
+    };
+    path.is_file() && Input::from(path).peek(PEEK_BYTES).is_ok_and(|start| is_no_plan(&start))
 }
 
 fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {

@@ -18,7 +18,7 @@ pub fn show(store: &mut Store, item: Option<&str>) -> Result<Contents, Error> {
         let domain = parse_stored(&version)?;
         let vocabulary = Vocabulary::new(&domain);
         let (problems_seen, problems_kept) = problems::count(connection)?;
-        let portfolio = solvers::load(connection)?;
+        let portfolio = solvers::load(connection, version.structure)?;
         Ok(Contents {
             domain: Some(domain.name.clone()),
             problems_seen,

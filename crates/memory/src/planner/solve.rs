@@ -1,5 +1,6 @@
 //! The verb `solve`.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
 use pddl::{Domain, Problem};
@@ -39,18 +40,28 @@ pub fn solve(
     let (checkout, knowledge) = Checkout::open(store, &domain, text, settings.kinds, observer)?;
     let mut run = Run { domain: &domain, checkout, knowledge, plan_files, settings };
 
+    plan_files.vacate()?;
+
     let total = inputs.problems.len();
-    let (mut answers, mut reviews) = (Vec::new(), Vec::new());
-    for (position, input) in inputs.problems.iter().enumerate() {
-        observer(Event::Progress(Progress { stage: "solving", done: position, total }));
-        let budget = Budget::new(share_of_limits(settings, total - position));
-        let (answer, problems_seen) = run.answer(position, input, &budget, observer)?;
+    let (mut answers, mut reviews) = (BTreeMap::new(), Vec::new());
+    // Each problem's position, and whether it has already used up one share of the time.
+    let mut queue: VecDeque<_> = (0..total).map(|position| (position, false)).collect();
+    while let Some((position, is_retry)) = queue.pop_front() {
+        observer(Event::Progress(Progress { stage: "solving", done: answers.len(), total }));
+        let budget = Budget::new(share_of_limits(settings, queue.len() + 1));
+        let (answer, problems_seen) =
+            run.answer(position, &inputs.problems[position], &budget, observer)?;
+        let has_time = ends_the_run(&settings.limits).is_none();
+        if answer.status() == Status::OutOfTime && has_time && !is_retry {
+            queue.push_back((position, true));
+            continue;
+        }
         observer(Event::Answered(&answer));
         let failed = answer.error.is_some();
         // Rules have no say in an adapted plan, and a review would cost more than the case saved.
         let is_adapted = answer.solution.as_ref().is_some_and(|it| it.solver == Solver::Cases);
-        answers.push(answer);
-        if ends_the_run(&settings.limits).is_some() {
+        answers.insert(position, answer);
+        if !has_time {
             if failed {
                 break;
             }
@@ -63,6 +74,7 @@ pub fn solve(
             reviews.push(review);
         }
     }
+    let answers: Vec<Answer> = answers.into_values().collect();
     let failure = answers.iter().find_map(|answer| answer.error.as_ref());
     Ok(Solved {
         status: failure.map_or(Status::Done, Error::status),
@@ -78,10 +90,13 @@ fn ends_the_run(limits: &Limits) -> Option<Stop> {
     Limits { memory: None, ..limits.clone() }.reached()
 }
 
-/// A run that improves plans to the limit splits its time, or the first problem would take it all.
+/// No problem may take all the time while others wait. One that is only to be solved gets several
+/// times an equal share, as most need far less, and another turn at the end.
 fn share_of_limits(settings: &Settings, problems_left: usize) -> Limits {
     let now = Instant::now();
-    let shares = if settings.anytime { problems_left as f64 } else { 1.0 };
+    const GENEROSITY: f64 = 4.0;
+    let equal = problems_left as f64;
+    let shares = if settings.anytime { equal } else { (equal / GENEROSITY).max(equal.min(2.0)) };
     let share = |end: Instant| now + end.saturating_duration_since(now).div_f64(shares);
     Limits { deadline: settings.limits.deadline.map(share), ..settings.limits.clone() }
 }
@@ -165,7 +180,8 @@ impl Run<'_> {
         let started = Instant::now();
         let sample = self.checkout.sample(&[])?;
         let examples: Vec<Example> = sample.iter().map(|lesson| lesson.example()).collect();
-        let budget = Budget::new(self.settings.limits.clone());
+        // The problems that wait come first.
+        let budget = Budget::new(share_of_limits(self.settings, 2));
         let options = self.settings.options(true);
         let report = &mut |progress, _: &Knowledge| observer(Event::Progress(progress));
         budget.within(fuel, || {

@@ -43,12 +43,14 @@ CREATE TRIGGER cues_follow_erasure AFTER DELETE ON items BEGIN
     DELETE FROM cues WHERE kind = old.kind AND number = old.number;
 END;
 
--- How each way of solving has fared.
+-- How each way of solving has fared, in each version of the domain.
 CREATE TABLE solvers (
-    name  TEXT PRIMARY KEY,
-    tried INTEGER NOT NULL,
-    won   INTEGER NOT NULL,
-    work  INTEGER NOT NULL
+    domain INTEGER NOT NULL,
+    name   TEXT NOT NULL,
+    tried  INTEGER NOT NULL,
+    won    INTEGER NOT NULL,
+    work   INTEGER NOT NULL,
+    PRIMARY KEY (domain, name)
 ) STRICT, WITHOUT ROWID;
 
 -- The latest distinct problems. The greatest number is how many there have been.

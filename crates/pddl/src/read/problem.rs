@@ -9,7 +9,7 @@ use super::init::Init;
 use super::vocabulary::{Vocabulary, type_names};
 use crate::names::unknown;
 use crate::syntax::Document;
-use crate::{Change, Condition, Domain, Error, Metric, Problem, Source};
+use crate::{Change, Condition, Domain, Error, Expression, Metric, Problem, Source};
 
 /// `:length` is a hint to old planners, and is ignored.
 const SECTIONS: [&str; 6] = [":domain", ":objects", ":init", ":goal", ":metric", ":length"];
@@ -37,6 +37,18 @@ fn problem(definition: &Definition, domain: &Domain) -> Result<Problem, Error> {
     let objects = read_objects(&domain.constants.raw, sections, &type_names(&domain.types))?;
     let vocabulary = Vocabulary::new(domain, &objects);
     let init = Init::read(definition.bodies(":init").flatten(), &vocabulary)?;
+    for action in &domain.actions {
+        for effect in &action.effects {
+            if let Change::Cost(Expression::Function(function, _)) = effect.change
+                && init.values[function].is_empty()
+            {
+                let (function, action) = (&domain.functions[function].name, &action.name);
+                definition.name.warn(format!(
+                    "`{function}` has no values, so `{action}` never applies where it costs that"
+                ));
+            }
+        }
+    }
     let mut scope = Scope::new(&vocabulary);
     Ok(Problem {
         name: definition.name.text().to_owned(),

@@ -83,6 +83,10 @@ impl Ledger {
         self.rules.entry(index).or_default()
     }
 
+    pub fn without_rules(self) -> Self {
+        Self { rules: FxHashMap::default(), ..self }
+    }
+
     /// Adds the account to the items' records. Each use is credited with the item's mean saving:
     /// a skill's is known from its examples, and a rule's from when it was measured.
     pub fn post(self, knowledge: &mut Knowledge) {

@@ -168,8 +168,8 @@ impl<'a> Learner<'a> {
     }
 
     /// Measures rules on the problem itself, until some set of them solves it.
-    fn seek_rules(&mut self, fuel: u64, knowledge: &Knowledge) -> Option<Plan> {
-        let Brief { options, budget, .. } = self.brief;
+    fn seek_rules(&mut self, fuel: u64, knowledge: &mut Knowledge) -> Option<Plan> {
+        let Brief { options, budget, source, .. } = self.brief;
         if !options.kinds.contains(Kind::Rules)
             || options.is_closed_book
             || !self.has_means(knowledge)
@@ -181,8 +181,9 @@ impl<'a> Learner<'a> {
             .selection
             .get_or_insert_with(|| Selection::new(worlds, 1, knowledge, options.seed, budget));
         budget.within(fuel, || selection.run(worlds, budget, &mut |_, _| ()));
-        let (_, plan) = selection.best.take()?;
-        self.repertoire = selection.repertoire(&self.world);
+        let plan;
+        (plan, self.repertoire) =
+            selection.take_winner(&self.world, knowledge, &format!("trials on {source}"))?;
         Some(plan)
     }
 }

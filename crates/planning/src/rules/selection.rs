@@ -54,8 +54,8 @@ pub struct Selection {
     seed: u64,
     measurements: FxHashMap<RuleSet, Measurement>,
     chosen: RuleSet,
-    /// The lightest plan that any trial found for the first problem.
-    pub best: Option<(Weight, Plan)>,
+    /// The lightest plan that any trial found for the first problem, and its rules.
+    best: Option<(Weight, Plan, RuleSet)>,
 }
 
 impl Selection {
@@ -199,7 +199,8 @@ impl Selection {
     ) -> Option<f64> {
         let in_force = rules.iter().map(|&it| (it, self.candidates[it].clone())).collect_vec();
         let fresh = || Measurement { trials: Vec::new(), ledger: Ledger::default() };
-        let Measurement { trials, ledger } = self.measurements.entry(rules).or_insert_with(fresh);
+        let Measurement { trials, ledger } =
+            self.measurements.entry(rules.clone()).or_insert_with(fresh);
         let mut total: f64 = trials.iter().map(|trial| trial.loss).sum();
         while trials.len() < self.trial_count && total < give_up {
             let problem = trials.len() % worlds.len();
@@ -218,7 +219,7 @@ impl Selection {
                     trial.loss += (weight as f64 / world.task.typical_weight as f64).ln_1p();
                     trial.steps = Some(plan.len());
                     if problem == 0 && self.best.as_ref().is_none_or(|best| weight < best.0) {
-                        self.best = Some((weight, plan));
+                        self.best = Some((weight, plan, rules.clone()));
                     }
                 }
                 Err(_) if budget.is_spent() => return None,
@@ -230,12 +231,22 @@ impl Selection {
         Some(total)
     }
 
-    /// The skills and the chosen rules, for the first problem.
-    pub fn repertoire(&mut self, world: &World) -> Repertoire {
+    /// Ends the choice in favour of the rules that best solved the first problem, if any did.
+    /// Their plan is returned with its repertoire, and its skills get their credit.
+    pub fn take_winner(
+        &mut self,
+        world: &World,
+        knowledge: &mut Knowledge,
+        origin: &str,
+    ) -> Option<(Plan, Repertoire)> {
+        let plan;
+        (_, plan, self.chosen) = self.best.take()?;
+        self.retain_in(knowledge, origin);
+        self.measurements.remove(&self.chosen)?.ledger.without_rules().post(knowledge);
         let mut repertoire = self.repertoires.swap_remove(0);
         repertoire
             .follow(&world.task, self.chosen.iter().map(|&it| (it, self.candidates[it].clone())));
-        repertoire
+        Some((plan, repertoire))
     }
 
     /// Makes the chosen rules the active ones, each with what it was measured to save.

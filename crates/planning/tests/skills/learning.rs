@@ -1,5 +1,5 @@
 use pddl::Source;
-use seasoned_planning::{Example, Options, Outcome, Rule, Skill, Solver};
+use seasoned_planning::{Example, Options, Outcome, Rule, Skill, Solver, beyond_skills};
 use utility::Budget;
 
 use crate::{Pupil, each};
@@ -100,8 +100,7 @@ fn the_work_on_one_goal_does_not_grow_with_their_number() {
 }
 
 #[test]
-fn a_given_plan_teaches_what_practice_cannot_reach() {
-    // Seven switches must all be on, which no search that prunes by pairs finds.
+fn a_given_plan_teaches_the_skills_for_its_goal_and_its_gaps() {
     let switches = |text: fn(usize) -> String| each(0..7, text);
     let mut pupil = Pupil::new(&format!(
         "(:predicates (open) {0}) {1} (:action turn :precondition (and {0}) :effect (open))",
@@ -116,8 +115,8 @@ fn a_given_plan_teaches_what_practice_cannot_reach() {
         &[Example { source: "mine", problem: &problem, plan: Some(&plan) }],
         &Budget::default(),
     );
-    let taught = pupil.knowledge.skills.iter().find(|it| it.content.steps[0].gaps.len() == 7);
-    assert_eq!(taught.unwrap().origin, "the plan given for mine");
+    let origins = pupil.knowledge.skills.iter().map(|it| it.origin.as_str());
+    assert!(origins.eq(["the plan given for mine"; 8]));
     assert_eq!(pupil.recall(text).plan.len(), 8);
 }
 
@@ -141,4 +140,39 @@ fn search_teaches_only_where_the_knowledge_is_kept() {
 fn the_same_seed_learns_the_same() {
     let [first, second] = [(); 2].map(|()| Pupil::trained(PLATES, (3..6).map(rotate_pile)));
     assert_eq!(first.knowledge, second.knowledge);
+}
+
+#[test]
+fn nor_does_it_grow_as_a_pool_of_resources_is_used_up() {
+    let seating = "(:types guest chair) (:predicates (seated ?g - guest) (taken ?c - chair))
+        (:action sit :parameters (?g - guest ?c - chair) :precondition (not (taken ?c))
+            :effect (and (seated ?g) (taken ?c)))";
+    let party = |size| {
+        let [guests, chairs] = ["g", "c"].map(|letter| each(0..size, |it| format!("{letter}{it}")));
+        format!(
+            "(:objects {guests} - guest {chairs} - chair) (:goal (forall (?g - guest) (seated ?g)))"
+        )
+    };
+    let mut pupil = Pupil::trained(seating, [party(3)]);
+    let [few, many] = [500, 10_000].map(|it| pupil.recall(&party(it)).work / it as u64);
+    assert!(many <= few + few / 10, "{few} a goal grew to {many}");
+}
+
+#[test]
+fn it_says_what_skills_cannot_express() {
+    let pupil = Pupil::new(
+        "(:predicates (sealed) (open) (wet))
+         (:action unseal :effect (not (sealed)))
+         (:action pry :precondition (not (sealed)) :effect (open))
+         (:action spill :effect (when (open) (wet)))",
+    );
+    let problem = pupil.problem("(:init (sealed)) (:goal (or (open) (wet)))");
+    assert_eq!(
+        beyond_skills(&pupil.domain, &[Example { source: "p", problem: &problem, plan: None }]),
+        [
+            "`spill` has a conditional or quantified effect",
+            "`pry` needs `sealed` to be false, which skills cannot bring about",
+            "the goal of p has a choice, a derived atom, or an atom to make false",
+        ]
+    );
 }

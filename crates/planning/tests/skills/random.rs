@@ -44,8 +44,13 @@ fn problem(random: &mut Rng) -> String {
     let facts =
         (0..12).map(|_| atom(random, 6, &objects)).filter(|it| !it.starts_with("(pos")).join(" ");
     let goals = (0..random.usize(1..4)).map(|_| atom(random, 5, &objects)).join(" ");
+    let ban = if random.u8(..4) == 0 {
+        format!("(not {})", atom(random, 6, &objects))
+    } else {
+        String::new()
+    };
     let places = each(0..2, |it| format!("(pos o{it} home)"));
-    format!("(:objects o0 o1) (:init {facts} {places}) (:goal (and {goals}))")
+    format!("(:objects o0 o1) (:init {facts} {places}) (:goal (and {goals} {ban}))")
 }
 
 #[test]
@@ -74,5 +79,5 @@ fn knowledge_agrees_with_plain_search() {
             }
         }
     }
-    assert!(solved_by_skills > 100, "only {solved_by_skills}");
+    assert!(solved_by_skills > 50, "only {solved_by_skills}");
 }

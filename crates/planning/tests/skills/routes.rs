@@ -78,6 +78,20 @@ fn a_route_takes_the_cheapest_way_and_no_road_without_a_price() {
     assert_eq!((solution.plan.len(), solution.cost), (3, 2.8));
 }
 
+#[test]
+fn a_route_weighs_the_ways_to_make_one_move() {
+    let mut pupil = Pupil::new(
+        "(:types town mode) (:predicates (in ?t - town) (road ?a ?b - town)) (:functions (fare ?m - mode) (total-cost))
+         (:action ride :parameters (?m - mode ?a ?b - town) :precondition (and (in ?a) (road ?a ?b))
+            :effect (and (not (in ?a)) (in ?b) (increase (total-cost) (fare ?m))))",
+    );
+    let solution = pupil.recall(
+        "(:objects a b c - town taxi bus - mode) (:init (in a) (road a b) (= (fare taxi) 100) (= (fare bus) 1))
+         (:goal (and (in b) (not (in c)) (not (road b a)))) (:metric minimize (total-cost))",
+    );
+    assert_eq!(solution.cost, 1.0);
+}
+
 const POST: &str = "
     (:types letter rider inn)
     (:predicates (at ?r - rider ?i - inn) (serves ?r - rider ?i - inn) (waits ?l - letter ?i - inn) (has ?r - rider ?l - letter))
