@@ -67,7 +67,9 @@ impl Lookahead {
         let mut run = Run::new(space, &self.achievers, start, plan, budget);
         let (mut path, mut next) = (Vec::new(), Vec::new());
         let deadline = budget.work() + LONGEST_RUN;
+        // Only a limit cuts it short: the turn's fuel must not change the result.
         while budget.work() < deadline
+            && budget.stop().is_none()
             && !Literal::all_hold(&space.base().goal, &run.state)
             && let Some(operator) = run.next(self.tactic)
         {
