@@ -1,8 +1,8 @@
 //! A problem as PDDL.
 
 use itertools::{Itertools, chain};
+use seasoned::pddl::goal_text;
 use seasoned::pddl::{Domain, Metric, Problem};
-use seasoned::planning::search::goal_text;
 
 /// Objects and facts are in the order of their names, so renaming them shuffles the file.
 pub fn problem_text(domain: &Domain, problem: &Problem) -> String {

@@ -38,4 +38,4 @@ pub use plan::{Plan, Step};
 pub use print::{cost_text, plan_text};
 pub use read::{PlanError, Read, read_domain, read_plan, read_problem};
 pub use source::{FileKind, Source, sniff};
-pub use validate::validate;
+pub use validate::{goal_text, validate};

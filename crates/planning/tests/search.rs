@@ -57,7 +57,8 @@ fn costs_break_ties() {
 fn it_names_the_goals_that_are_unreachable_alone() {
     // The only road to `e` has no toll, so it cannot be driven.
     let goal = "(and (seen a) (seen d) (exists (?x) (and (road d ?x) (at ?x))) (not (road a b)))";
-    let named = ["(seen a)", "(exists (?x) (and (road d ?x) (at ?x)))", "(not (road a b))"];
+    let named =
+        ["(seen a)", "(exists (?x - object) (and (road d ?x) (at ?x)))", "(not (road a b))"];
     assert_eq!(solve(ROADS, &diamond(goal), A_MOMENT), unsolvable(&named));
 }
 

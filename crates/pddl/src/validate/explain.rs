@@ -46,6 +46,13 @@ pub(super) fn undefined_part(
     Printer::new(world, variables, binding).expression(expression)
 }
 
+/// A part of the problem's goal, as PDDL.
+pub fn goal_text(domain: &Domain, problem: &Problem, goal: &Condition) -> String {
+    let variables = &problem.goal_variables;
+    let binding = variables.iter().map(|_| None).collect();
+    Printer { domain, problem, variables, binding }.condition(goal)
+}
+
 /// Prints a formula with objects for its free variables.
 struct Printer<'a> {
     domain: &'a Domain,

@@ -17,6 +17,7 @@ use itertools::Itertools;
 use self::claim::Claim;
 use self::compile::{World, unbound};
 use self::derive::Axioms;
+pub use self::explain::goal_text;
 use self::explain::{false_part, undefined_part};
 use self::query::{Query, Test, ground};
 use crate::print::type_text;

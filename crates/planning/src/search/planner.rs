@@ -1,10 +1,9 @@
 //! The complete planner, which uses no learned knowledge.
 
-use pddl::{Domain, Plan, Problem};
+use pddl::{Domain, Plan, Problem, goal_text};
 use utility::Budget;
 
 use super::expedition::Expedition;
-use super::goal_text::goal_text;
 use super::{Counts, Outcome, Search, TaskSpace};
 use crate::ground::{Grounding, Unreachable};
 
