@@ -1,6 +1,7 @@
 //! The knowledge that guides search, the planner that follows it, and the review that decides
 //! which of it is followed.
 
+mod climb;
 mod lessons;
 mod planner;
 mod review;

@@ -37,7 +37,7 @@ impl<'a> GuidedPlanner<'a> {
         match (self.expedition.advance(budget), self.expedition.search().map(Search::space)) {
             (Ok(Outcome::Solved(path)), Some(space)) => {
                 self.used = space.macros_on(&path).collect();
-                let operators = space.spell_out(&path).into_iter();
+                let operators = space.legs(&path).into_iter().flatten();
                 Outcome::Solved(operators.map(|it| space.base().task().step(it)).collect())
             }
             (Ok(Outcome::Paused), _) => Outcome::Paused,

@@ -32,12 +32,12 @@
 //!
 //! let budget = Budget::default();
 //! let mut learner = MacroLearner::new(Acquisition::ToGoal, usize::MAX);
-//! let runs = learner.learn_runs(&mut Line(9), 0, &[1; 9], |&it| 9 - it as u64, &budget);
+//! let runs = learner.learn_runs(&mut Line(9), 0, &[[1]; 9], |&it| 9 - it as u64, &budget);
 //! let table: MacroTable<_, _> = runs.iter().collect();
 //!
 //! let mut search = Search::new(WithMacros::new(Line(10), &table), 2, Mode::Eager);
 //! let Outcome::Solved(path) = search.advance(&budget) else { panic!() };
-//! assert_eq!((path.len(), search.space().spell_out(&path)), (2, vec![1; 8]));
+//! assert_eq!((path.len(), search.space().legs(&path).concat()), (2, vec![1; 8]));
 //! ```
 
 mod acquisition;

@@ -68,9 +68,14 @@ impl<S: Space, M: Macros<S>> WithMacros<S, M> {
         (&self.space, &self.macros)
     }
 
-    /// A path as single moves.
-    pub fn spell_out(&self, path: &[Move<S::Move>]) -> Vec<S::Move> {
-        path.iter().flat_map(|step| singles(&self.offers, step)).copied().collect()
+    /// The single moves that each move of a path stands for.
+    pub fn legs(&self, path: &[Move<S::Move>]) -> Vec<Vec<S::Move>> {
+        path.iter().map(|step| singles(&self.offers, step).to_vec()).collect()
+    }
+
+    /// The numbers of the macros that have been offered so far, once for each offer.
+    pub fn macros_offered(&self) -> &[usize] {
+        &self.offered_by
     }
 
     /// The numbers of the macros on a path.

@@ -1,5 +1,6 @@
 //! Macros for any space, looked up by the state that they start from.
 
+use std::borrow::Borrow;
 use std::hash::Hash;
 
 use itertools::Itertools;
@@ -19,21 +20,23 @@ pub struct Run<State, Move> {
 }
 
 impl<State: Clone + Eq + Hash, Move: Copy + Eq + Hash> MacroLearner<Run<State, Move>> {
-    /// The runs to keep of a `solution` from `start`.
+    /// The runs to keep of a `solution` from `start`. It is given as legs, each of which the search
+    /// took as one move, and a run starts and ends between legs.
     pub fn learn_runs(
         &mut self,
         space: &mut impl Space<State = State, Move = Move>,
         start: State,
-        solution: &[Move],
+        solution: &[impl Borrow<[Move]>],
         estimate: impl Fn(&State) -> u64,
         budget: &Budget,
     ) -> Vec<Run<State, Move>> {
         let mut states = vec![start];
-        for (place, &step) in solution.iter().enumerate() {
-            states.push(space.apply(&states[place], step, budget));
+        for (place, leg) in solution.iter().enumerate() {
+            let apply = |state, &step| space.apply(&state, step, budget);
+            states.push(leg.borrow().iter().fold(states[place].clone(), apply));
         }
         self.learn(&states.iter().map(estimate).collect_vec(), |run| {
-            Some(Run { from: states[run.start].clone(), moves: solution[run].to_vec() })
+            Some(Run { from: states[run.start].clone(), moves: solution[run].concat() })
         })
     }
 }

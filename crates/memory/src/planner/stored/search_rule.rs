@@ -60,3 +60,40 @@ impl Storable for SearchRule {
         fits.then_some(rule)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pddl::{ActionId, Atom, PredicateId, Source, Term, VariableId};
+    use planning::Macro;
+    use planning::macros::Map;
+
+    use super::*;
+
+    fn reread<T: Storable>(item: &T, vocabulary: &Vocabulary) -> Option<T> {
+        let text = serde_json::to_string(&item.to_stored(vocabulary)).unwrap();
+        let (key, evidence) = serde_json::from_str(&text).unwrap();
+        T::from_stored(&key, &evidence, vocabulary)
+    }
+
+    #[test]
+    fn rules_and_macros_come_back_the_same_unless_a_variable_is_loose() {
+        let text = "(define (domain tea) (:predicates (hot ?k))
+                      (:action boil :parameters (?k) :effect (hot ?k)))";
+        let domain = pddl::read_domain(&Source::new("tea", text)).unwrap().value;
+        let vocabulary = Vocabulary::new(&domain);
+        let variable = |number| Term::Variable(VariableId::new(number));
+        let boil = |it| StepPattern { action: ActionId::new(0), terms: vec![variable(it)] };
+        let hot = |it| Atom { predicate: PredicateId::new(0), terms: [variable(it)][..].into() };
+        let steps = vec![boil(0), boil(1)];
+
+        let ground = Some((Map(u64::MAX), vec!["pot".to_owned(), "pan".to_owned()]));
+        let run = Macro { steps: steps.clone(), ground, examples: 2 };
+        assert_eq!(reread(&run, &vocabulary).as_ref(), Some(&run));
+        assert_eq!(reread(&Macro { steps: vec![boil(2)], ..run }, &vocabulary), None);
+
+        let (verdict, conditions) = (Verdict::Reject, vec![hot(0)]);
+        let rule = SearchRule { verdict, steps, goal: hot(1), conditions, examples: 3 };
+        assert_eq!(reread(&rule, &vocabulary).as_ref(), Some(&rule));
+        assert_eq!(reread(&SearchRule { goal: hot(2), ..rule }, &vocabulary), None);
+    }
+}
