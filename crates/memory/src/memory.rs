@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use planning::{Kinds, Options};
+use crate::ItemId;
+use pddl::Domain;
+use planning::{Kinds, Knowledge, Options};
 use utility::Limits;
 
 use crate::store::Store;
@@ -104,6 +106,17 @@ impl Memory {
     /// What it knows: everything, or the one item whose id is `item`.
     pub fn show(&mut self, item: Option<&str>) -> Result<Contents, Error> {
         planner::show(&mut self.store, item)
+    }
+
+    /// Adds items that were written by hand or learned elsewhere, as they stand and however many.
+    /// `make` is given the domain, whose indices the items must use. Returns the ids of the new ones.
+    pub fn adopt(
+        &mut self,
+        inputs: &Inputs,
+        make: impl FnOnce(&Domain) -> Knowledge,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Vec<ItemId>, Error> {
+        planner::adopt(&mut self.store, inputs, make, &mut observer)
     }
 
     /// Checks anyone's plan against its domain and problem. It needs no knowledge.

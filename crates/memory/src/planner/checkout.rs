@@ -26,6 +26,8 @@ pub struct Checkout<'a> {
     /// One for each type of item that is in use.
     shelves: Vec<Box<dyn AnyShelf>>,
     portfolio: Portfolio,
+    /// Whether new items displace old ones once there are too many.
+    pub keeps_to_capacity: bool,
 }
 
 /// What one commit did.
@@ -61,7 +63,8 @@ impl<'a> Checkout<'a> {
             kinds.contains(T::KIND).then(|| Box::new(Shelf::<T>::default()) as Box<dyn AnyShelf>)
         });
         let shelves = shelves.into_iter().flatten().collect();
-        let mut checkout = Self { store, vocabulary, unsaved_domain, shelves, portfolio };
+        let mut checkout =
+            Self { store, vocabulary, unsaved_domain, shelves, portfolio, keeps_to_capacity: true };
         let mut knowledge = Knowledge { portfolio, ..Knowledge::default() };
         checkout.retrieve(None, &mut knowledge)?;
 
@@ -99,6 +102,9 @@ impl<'a> Checkout<'a> {
             let mut commit = Commit::default();
             for shelf in &mut self.shelves {
                 shelf.save(knowledge, connection, vocabulary, &mut commit.changes)?;
+                if self.keeps_to_capacity {
+                    shelf.make_room(&commit.changes.learned, connection)?;
+                }
             }
             if !self.shelves.is_empty() {
                 solvers::add(

@@ -1,5 +1,6 @@
 //! The verbs of a planning memory.
 
+mod adopt;
 mod checkout;
 mod correct;
 mod inputs;
@@ -16,6 +17,7 @@ mod tests;
 mod validate;
 mod vocabulary;
 
+pub use adopt::adopt;
 pub use correct::{Corrected, Replaced, correct};
 pub use inputs::Inputs;
 pub use learn::learn;

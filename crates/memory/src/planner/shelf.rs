@@ -39,6 +39,9 @@ pub trait AnyShelf: Debug {
         changes: &mut Changes,
     ) -> Result<(), Fault>;
 
+    /// Lets each of the `newcomers` that is of its kind displace another item, if there are too many.
+    fn make_room(&self, newcomers: &[ItemId], connection: &Connection) -> Result<(), Fault>;
+
     /// Makes the planner's list equal the shelf again, and notes how it differed.
     fn restore(&self, knowledge: &mut Knowledge, changes: &mut Changes);
 
@@ -154,6 +157,11 @@ impl<T: Storable + Debug> AnyShelf for Shelf<T> {
         }
     }
 
+    fn make_room(&self, newcomers: &[ItemId], connection: &Connection) -> Result<(), Fault> {
+        let mut own = newcomers.iter().filter(|id| id.kind == T::NOUN);
+        Ok(own.try_for_each(|&id| cues::make_room(connection, id, T::CAPACITY))?)
+    }
+
     fn census(&self) -> (usize, usize) {
         (self.items.len(), self.outdated)
     }
@@ -219,8 +227,6 @@ fn write_difference<T: Storable>(
     items::put(connection, &row)?;
     let priority = if is_pinned { cues::PINNED } else { after.content.priority(&row.record) };
     cues::file(connection, row.id, &after.content.cues(), row.standing, priority)?;
-    if is_new {
-        cues::make_room(connection, row.id, T::CAPACITY)?;
-    }
+
     Ok((row.id, is_new))
 }

@@ -7,7 +7,7 @@ use super::{Brief, Contender, FIRST_TURN, Solved, Solver, Turn, shorten};
 use crate::ground::Grounding;
 use crate::guidance::{Guidance, GuidedPlanner, Records, Taught, learn_from};
 use crate::search::{Outcome, Trace};
-use crate::{Kind, Knowledge};
+use crate::{Item, Kind, Knowledge, Standing};
 
 /// Learning from a solution takes at most this part of the work that finding it took.
 const LESSON_DIVISOR: u64 = 20;
@@ -31,7 +31,7 @@ impl<'a> GuidedSolver<'a> {
 impl Contender for GuidedSolver<'_> {
     fn take_turn(&mut self, fuel: u64, knowledge: &mut Knowledge) -> Turn {
         let Brief { domain, problem, options, budget, .. } = self.brief;
-        if self.search.is_none() {
+        if self.search.is_none() && is_proven(knowledge) {
             let mut guidance = Guidance::active(knowledge, options.kinds);
             guidance.confine_to(domain, problem);
             self.search = (!guidance.is_empty()).then(|| {
@@ -72,6 +72,14 @@ impl Contender for GuidedSolver<'_> {
             });
         }
     }
+}
+
+/// Whether some active item has ever been of use. Half of the work is not risked on hearsay.
+fn is_proven(knowledge: &Knowledge) -> bool {
+    fn any<T>(items: &[Item<T>]) -> bool {
+        items.iter().any(|item| item.standing == Standing::Active && item.record.used > 0)
+    }
+    any(&knowledge.macros) || any(&knowledge.search_rules)
 }
 
 /// Adds to the items' records what is new in `records`. Costs count at once, and uses only in a
