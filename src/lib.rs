@@ -19,9 +19,9 @@
 //! ```
 //!
 //! The crates under it are here too: [`pddl`] reads tasks and checks plans, [`planning`] solves and
-//! learns without any I/O, and [`utility`] counts what that costs.
+//! learns without any I/O, [`utility`] measures what knowledge is worth, and [`web`] draws that.
 
 pub use memory::*;
 pub use planning::{Kind, Kinds, Progress, Solver, Standing};
 pub use utility::{Limits, Record, Stop};
-pub use {pddl, planning, utility};
+pub use {pddl, planning, utility, web};

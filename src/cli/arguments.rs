@@ -12,7 +12,8 @@ Examples:
   seasoned solve domain.pddl problem.pddl              An ordinary planner; keeps nothing
   seasoned solve domain.pddl orders/ -m depot.mem      Many problems, learning as it goes
   seasoned learn domain.pddl training/ -m depot.mem    Practise ahead of time
-  seasoned show -m depot.mem                           Read what it has learned";
+  seasoned show -m depot.mem                           Read what it has learned
+  seasoned audit -m depot.mem --html audit.html        See what that is worth";
 
 /// A planner that learns, and keeps only the knowledge that pays.
 #[derive(Debug, Parser)]
@@ -35,6 +36,10 @@ pub enum Verb {
     Correct(Correct),
     /// Print what a memory knows, with each item's origin and record
     Show(Show),
+    /// Measure what the knowledge saves and costs, and find what does harm; changes nothing
+    Audit(super::audit::Arguments),
+    /// Retire the knowledge that does not pay
+    Forget(super::forget::Arguments),
     /// Check any planner's plan, and name the step and condition that fail
     Validate(Validate),
 }

@@ -77,7 +77,8 @@ fn provenance(entry: &Entry) -> String {
         Standing::Reserve => "in reserve",
         Standing::Retired => "retired",
     };
-    let mut text = format!("{standing}; from {}", entry.origin);
+    let reason = entry.retired_because.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    let mut text = format!("{standing}{reason}; from {}", entry.origin);
     if entry.examples > 0 {
         text += &format!("; explains {}", words::count(words::amount(entry.examples), "example"));
     }

@@ -1,8 +1,10 @@
 //! From arguments to a call of the library, and from its result to text and an exit code.
 
 mod arguments;
+mod audit;
 mod contents;
 mod correct;
+mod forget;
 mod limits;
 mod results;
 mod stream;
@@ -27,6 +29,8 @@ pub fn run(arguments: Arguments, started: Instant) -> u8 {
         Verb::Learn(arguments) => learn(arguments, started, &mut terminal),
         Verb::Correct(arguments) => correct::run(arguments, started, &mut terminal),
         Verb::Show(arguments) => show(arguments, &mut terminal),
+        Verb::Audit(arguments) => audit::run(arguments, started, &mut terminal),
+        Verb::Forget(arguments) => forget::run(arguments, started, &mut terminal),
         Verb::Validate(arguments) => validate(arguments, &mut terminal),
     };
     let status = result.unwrap_or_else(|error| {

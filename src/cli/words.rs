@@ -1,49 +1,19 @@
 //! Numbers and lists, as people read them.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
+use seasoned::utility::words;
+pub use seasoned::utility::words::{count, some_of, time};
 use seasoned::{Census, Changes, ItemId, Record};
-
-/// "1 step", "2 steps".
-pub fn count(number: impl Display, noun: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
-}
-
-/// "0.4 ms", "12 ms", "3.1 s".
-pub fn time(seconds: f64) -> String {
-    match seconds {
-        ..0.00995 => format!("{:.1} ms", seconds * 1e3),
-        ..0.9995 => format!("{:.0} ms", seconds * 1e3),
-        _ => format!("{seconds:.1} s"),
-    }
-}
 
 /// "870", "1.2k", "34M".
 pub fn amount(number: impl Into<i128>) -> String {
-    let mut number = number.into() as f64;
-    let mut suffixes = ["k", "M", "G", "T", "P", "E"].into_iter();
-    let mut suffix = "";
-    while number.abs() >= 999.5 {
-        (number, suffix) = (number / 1e3, suffixes.next().unwrap_or_default());
-    }
-    let decimals = usize::from(!suffix.is_empty() && number.abs() < 9.95);
-    format!("{number:.decimals$}{suffix}")
+    words::amount(number.into() as f64)
 }
 
 /// "3 skills and 1 rule", or "nothing".
 pub fn kinds_of<'a>(items: impl IntoIterator<Item = &'a ItemId>) -> String {
     let counts = items.into_iter().counts_by(|item| item.kind).into_iter().sorted().rev();
     listing(counts.map(|(kind, number)| count(number, kind)).collect())
-}
-
-/// "skill-1, skill-4 and 7 more".
-pub fn some_of(items: impl ExactSizeIterator<Item: Display>) -> String {
-    const MOST_NAMED: usize = 6;
-    let unnamed = items.len().saturating_sub(MOST_NAMED);
-    let named = items.take(MOST_NAMED).join(", ");
-    if unnamed == 0 { named } else { format!("{named} and {unnamed} more") }
 }
 
 /// "4 skills (1 in reserve) and 2 rules", or "nothing".

@@ -1,11 +1,13 @@
 //! Tests of the real binary, run as a user would run it.
 #![cfg(unix)]
 
+mod audit;
 mod bad_input;
 mod cases;
 mod correct;
 mod domain_edits;
 mod durability;
+mod forget;
 mod learning;
 mod limits;
 mod memory_file;

@@ -81,7 +81,7 @@ pub enum Error {
 
     #[error("one plan file cannot hold the plans of {problems} problems: use --output FOLDER")]
     OneFileForManyPlans { problems: usize },
-    #[error("will not write a plan over {}, which is a domain, a problem or a memory", path.display())]
+    #[error("will not write over {}, which is a domain, a problem or a memory", path.display())]
     WouldOverwrite { path: PathBuf },
     #[error("cannot write {}: {source}", path.display())]
     Unwritable { path: PathBuf, source: io::Error },
@@ -94,6 +94,12 @@ pub enum Error {
     Frozen,
     #[error("the memory holds no item called {item}: `show` lists them all")]
     UnknownItem { item: String },
+    #[error("the memory has kept no problem to measure on: name some")]
+    NoSample,
+    #[error(
+        "no problem could be measured within the cap on work: name easier ones, or give a longer --time-limit"
+    )]
+    HopelessSample,
 }
 
 /// Why a file is not used as a memory. It is left as it was.
@@ -129,6 +135,7 @@ impl Error {
             | Self::NoDomain
             | Self::TwoDomains { .. }
             | Self::NoProblem
+            | Self::NoSample
             | Self::UnexpectedPlan { .. }
             | Self::UnpairedPlan { .. }
             | Self::NotOnePlan
@@ -136,7 +143,7 @@ impl Error {
             | Self::UnknownItem { .. } => Status::BadInput,
             Self::InvalidPlan { .. } => Status::InvalidPlan,
             Self::Unsolvable { .. } => Status::Unsolvable,
-            Self::GaveUp { .. } => Status::GaveUp,
+            Self::GaveUp { .. } | Self::HopelessSample => Status::GaveUp,
             Self::Stopped { stop, .. } => Status::from(*stop),
             Self::OneFileForManyPlans { .. } | Self::WouldOverwrite { .. } | Self::Frozen => {
                 Status::Usage

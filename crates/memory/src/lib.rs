@@ -15,6 +15,7 @@ pub use event::{Event, Notice};
 pub use input::Input;
 pub use memory::{Memory, Settings};
 pub use planner::report::*;
+pub use planner::{Audited, Choice, Fate, Forgotten, ReportFile, Restored, Retirement};
 pub use planner::{Corrected, Replaced};
 pub use planner::{Destination, Inputs, PlanFiles};
 pub use store::ItemId;

@@ -5,9 +5,10 @@ use std::path::Path;
 use crate::ItemId;
 use pddl::Domain;
 use planning::{Kinds, Knowledge, Options};
-use utility::Limits;
+use utility::{Limits, Metric};
 
 use crate::store::Store;
+use crate::{Audited, Choice, Fate, Forgotten, Restored};
 use crate::{Contents, Error, Event, Inputs, Learned, PlanFiles, Solved, Validated, planner};
 
 /// What has been learned, and the verbs that use it and add to it.
@@ -117,6 +118,45 @@ impl Memory {
         mut observer: impl FnMut(Event),
     ) -> Result<Vec<ItemId>, Error> {
         planner::adopt(&mut self.store, inputs, make, &mut observer)
+    }
+
+    /// Measures what the knowledge saves and costs, on the problems among `inputs` or else on
+    /// those that the memory kept. It changes nothing.
+    pub fn audit(
+        &mut self,
+        inputs: &Inputs,
+        metric: Metric,
+        settings: &Settings,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Audited, Error> {
+        planner::audit(&mut self.store, inputs, metric, settings, &mut observer)
+    }
+
+    /// Retires or erases the chosen items. A frozen memory only says what it would do.
+    pub fn forget(
+        &mut self,
+        choice: Choice,
+        fate: Fate,
+        settings: &Settings,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Forgotten, Error> {
+        planner::forget(&mut self.store, choice, fate, settings, &mut observer)
+    }
+
+    /// Brings back what the latest `forget` that is not yet undone retired.
+    pub fn undo_forget(&mut self) -> Result<Restored, Error> {
+        planner::undo(&mut self.store)
+    }
+
+    /// A `forget` within `fuel` that changes nothing unless held-out problems clearly gain.
+    /// Nothing comes of it if no kept problem can be measured.
+    pub fn maintain(
+        &mut self,
+        fuel: u64,
+        settings: &Settings,
+        mut observer: impl FnMut(Event),
+    ) -> Result<Option<Forgotten>, Error> {
+        planner::maintain(&mut self.store, fuel, settings, &mut observer)
     }
 
     /// Checks anyone's plan against its domain and problem. It needs no knowledge.

@@ -131,7 +131,7 @@ impl<T> Item<T> {
 }
 
 /// How readily an item is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Standing {
     /// Used from the first attempt on.
     Active,

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 use pddl::{Domain, Problem, Step};
-use utility::Budget;
+use utility::{Budget, Progress};
 
 use crate::cases::retain_given;
 use crate::race::{Brief, Race, Solved};
@@ -21,17 +21,6 @@ pub struct Example<'a> {
     pub problem: &'a Problem,
     /// A valid plan that someone else made for it.
     pub plan: Option<&'a [Step]>,
-}
-
-/// How far learning has come.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    /// What it is doing, such as "practising".
-    pub stage: &'static str,
-    /// The parts of this stage that are done.
-    pub done: usize,
-    /// The parts that this stage has.
-    pub total: usize,
 }
 
 /// Practice runs on this many problems, most of them small, where searches get deep.

@@ -18,7 +18,9 @@ mod reasoner;
 mod record;
 mod run;
 mod swamping;
+mod telling;
 mod threshold;
+pub mod words;
 
 pub use appraisal::{Appraisal, Verdict, Worth};
 pub use audit::{Audit, Curves, audit};
@@ -33,4 +35,5 @@ pub use reasoner::{Cadence, Inventory, Item, Library, Lookups, Reasoner, Retriev
 pub use record::Record;
 pub use run::Performance;
 pub use swamping::{Analysis, Interaction};
+pub use telling::Table;
 pub use threshold::Threshold;

@@ -34,12 +34,14 @@ pub struct Inventory {
 /// The items of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Library {
-    /// The kind, in the plural: "cases".
+    /// What one item is called: "case".
     pub name: &'static str,
     /// The part of the reasoner that retrieves from it: "the matcher".
     pub module: &'static str,
     /// How often it does so.
     pub cadence: Cadence,
+    /// The size beyond which indexed retrieval gets no dearer, if it has a bounded working set.
+    pub attention: Option<usize>,
 }
 
 /// How often a library is consulted. It is why cases bear dearer retrieval than control rules.

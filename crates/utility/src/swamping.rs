@@ -61,7 +61,7 @@ pub fn analyse(bench: &mut Bench, position: usize, all: &Run, without: &Run) -> 
     let steps = |run: &Run| run.mean(|score| score.trial.steps as f64);
     let least_steps = all.mean(|score| score.trial.least_steps as f64);
     let irreducible = ratio(least_steps, steps(all)).min(1.0);
-    let growth = Growth { cadence: library.cadence, unguided, irreducible, now, earlier: &[] };
+    let growth = Growth { library, unguided, irreducible, now, earlier: &[] };
 
     let usual = bench.inventory.retrieval;
     let earlier = history(bench, position, &items, usual, all);
@@ -141,5 +141,5 @@ fn root_cause(library: Library, adds_search: bool) -> Interaction {
         Cadence::EachStep => ("number of", library.module, "retrieval work at each step"),
         Cadence::Once => ("number of", library.module, "retrieval work once a problem"),
     };
-    Interaction { parameter: format!("the {property} {}", library.name), module, effect }
+    Interaction { parameter: format!("the {property} {}s", library.name), module, effect }
 }

@@ -10,7 +10,7 @@
 use serde::Serialize;
 
 use crate::estimate::ratio;
-use crate::{Cadence, Retrieval};
+use crate::{Cadence, Library, Retrieval};
 
 /// No memory grows to this many items, so a later crossing is none.
 const HORIZON: f64 = 1e9;
@@ -49,7 +49,7 @@ pub struct Observation {
 
 /// What is known of a library's growth.
 pub struct Growth<'a> {
-    pub cadence: Cadence,
+    pub library: Library,
     /// The work of a problem without the library.
     pub unguided: f64,
     /// The share of the present search that a perfect guide would leave.
@@ -105,7 +105,9 @@ impl Growth<'_> {
         let (linear, logarithmic) = (fit(|size| size), fit(f64::ln));
         let is_logarithmic = retrieval == Retrieval::Indexed && logarithmic.0 < linear.0;
         let (_, slope, scale) = if is_logarithmic { logarithmic } else { linear };
-        move |size| now.lookup + slope * (scale(size) - scale(now.size))
+        let attention = self.library.attention.filter(|_| retrieval == Retrieval::Indexed);
+        let most = attention.map_or(f64::INFINITY, |items| now.size.max(items as f64));
+        move |size| now.lookup + slope * (scale(size.min(most)) - scale(now.size))
     }
 
     fn crossing(&self, floor: f64, lookup: impl Fn(f64) -> f64) -> Option<u64> {
@@ -114,7 +116,7 @@ impl Growth<'_> {
         }
         let pays = |size: f64| {
             let search = self.search(floor, size);
-            let lookups = match self.cadence {
+            let lookups = match self.library.cadence {
                 Cadence::EachStep => self.now.lookups * ratio(search, self.now.search),
                 Cadence::Once => self.now.lookups,
             };

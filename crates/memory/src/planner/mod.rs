@@ -1,13 +1,17 @@
 //! The verbs of a planning memory.
 
 mod adopt;
+mod audit;
 mod checkout;
 mod correct;
+mod examination;
+mod forget;
 mod inputs;
 mod learn;
 mod plan_files;
 mod reading;
 pub mod report;
+mod report_file;
 mod shelf;
 mod show;
 mod solve;
@@ -18,10 +22,13 @@ mod validate;
 mod vocabulary;
 
 pub use adopt::adopt;
+pub use audit::{Audited, audit};
 pub use correct::{Corrected, Replaced, correct};
+pub use forget::{Choice, Fate, Forgotten, Restored, Retirement, forget, maintain, undo};
 pub use inputs::Inputs;
 pub use learn::learn;
 pub use plan_files::{Destination, PlanFiles};
+pub use report_file::ReportFile;
 pub use show::show;
 pub use solve::solve;
 pub use validate::validate;

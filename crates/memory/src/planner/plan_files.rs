@@ -44,14 +44,7 @@ impl PlanFiles {
             }
             (Destination::Folder(folder), _) => distinct_paths(folder, &inputs.problems),
         };
-        let memory_files = memory.into_iter().flat_map(|path| files_of(&real_path(path)));
-        let in_use: FxHashSet<PathBuf> =
-            inputs.all().map(|input| real_path(input.path())).chain(memory_files).collect();
-        // In this order, because a memory that is in use must not be opened.
-        let is_taken = |path: &&PathBuf| in_use.contains(&real_path(path)) || is_precious(path);
-        if let Some(path) = paths.iter().find(is_taken) {
-            return Err(Error::WouldOverwrite { path: path.clone() });
-        }
+        refuse_files_in_use(&paths, inputs, memory)?;
         let claimed = Self { paths };
         if let Destination::File(_) = destination {
             claimed.vacate()?;
@@ -82,7 +75,23 @@ fn is_precious(path: &Path) -> bool {
     path.is_file() && Input::from(path).peek(PEEK_BYTES).is_ok_and(|start| is_no_plan(&start))
 }
 
-fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+pub(super) fn refuse_files_in_use(
+    paths: &[PathBuf],
+    inputs: &Inputs,
+    memory: Option<&Path>,
+) -> Result<(), Error> {
+    let memory_files = memory.into_iter().flat_map(|path| files_of(&real_path(path)));
+    let in_use: FxHashSet<PathBuf> =
+        inputs.all().map(|input| real_path(input.path())).chain(memory_files).collect();
+    // In this order, because a memory that is in use must not be opened.
+    let is_taken = |path: &&PathBuf| in_use.contains(&real_path(path)) || is_precious(path);
+    if let Some(path) = paths.iter().find(is_taken) {
+        return Err(Error::WouldOverwrite { path: path.clone() });
+    }
+    Ok(())
+}
+
+pub(super) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
     |source| Error::Unwritable { path: path.to_owned(), source }
 }
 
@@ -121,7 +130,7 @@ fn vacate(path: &Path) -> io::Result<()> {
 }
 
 /// A reader of `path` sees all of `text` or no file, except through a link, a pipe or a device.
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+pub(super) fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
         return fs::write(path, text);
     }

@@ -230,6 +230,8 @@ pub struct Entry {
     pub standing: Standing,
     /// Whether it is retired because the domain was edited.
     pub outdated: bool,
+    /// Why `forget` retired it, if it did.
+    pub retired_because: Option<String>,
     /// What it has cost and saved.
     #[serde(with = "RecordFields")]
     pub record: Record,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::reading::parse_stored;
 use super::stored::{Evidence, Storable};
 use super::vocabulary::Vocabulary;
-use crate::store::{Fault, Store, domains, items, problems, solvers};
+use crate::store::{Fault, Store, domains, items, problems, retirements, solvers};
 use crate::{Census, Contents, Entry, Error, Refusal, Tally};
 
 pub fn show(store: &mut Store, item: Option<&str>) -> Result<Contents, Error> {
@@ -87,6 +87,7 @@ fn entries<T: Storable>(
             examples: serde_json::from_str::<T::Evidence>(&row.evidence)?.examples(),
             standing: if content.is_some() { row.standing } else { Standing::Retired },
             outdated: content.is_none(),
+            retired_because: retirements::reason(connection, row.id)?,
             record: row.record,
         });
     }

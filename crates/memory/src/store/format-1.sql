@@ -44,6 +44,26 @@ CREATE TRIGGER cues_follow_erasure AFTER DELETE ON items BEGIN
 END;
 
 -- How each way of solving has fared, in each version of the domain.
+-- Why each item that `forget` retired went, and the standing that undoing gives back.
+CREATE TABLE retirements (
+    kind     TEXT NOT NULL,
+    number   INTEGER NOT NULL,
+    step     INTEGER NOT NULL, -- one for each call; the greatest is undone first
+    standing TEXT NOT NULL,
+    reason   TEXT NOT NULL,
+    PRIMARY KEY (kind, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER retirements_follow_standing AFTER UPDATE OF standing ON items
+WHEN old.standing = 'retired' AND new.standing != 'retired' BEGIN
+    DELETE FROM retirements WHERE kind = new.kind AND number = new.number;
+END;
+
+CREATE TRIGGER retirements_follow_erasure AFTER DELETE ON items BEGIN
+    DELETE FROM retirements WHERE kind = old.kind AND number = old.number;
+END;
+
+-- How each way of solving has fared.
 CREATE TABLE solvers (
     domain INTEGER NOT NULL,
     name   TEXT NOT NULL,

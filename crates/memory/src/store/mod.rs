@@ -8,6 +8,7 @@ pub mod cues;
 pub mod domains;
 pub mod items;
 pub mod problems;
+pub mod retirements;
 mod schema;
 pub mod solvers;
 
@@ -71,7 +72,7 @@ impl Store {
 
     pub fn open_frozen(path: &Path) -> Result<Self, Error> {
         let store = Self::at(path, true)?;
-        if store.new { Err(store.error(Refusal::Missing)) } else { Ok(store) }
+        store.must_exist().map(|()| store)
     }
 
     fn at(path: &Path, frozen: bool) -> Result<Self, Error> {
@@ -80,6 +81,12 @@ impl Store {
             Self { path: Some(path.to_owned()), connection: None, frozen, new, commits: 0 };
         store.connect(false).map(drop).map_err(|fault| store.error(fault))?;
         Ok(store)
+    }
+
+    /// Refuses a path at which there is no memory yet.
+    pub fn must_exist(&self) -> Result<(), Error> {
+        let is_missing = self.path.as_ref().is_some_and(|path| !path.exists());
+        if is_missing { Err(self.error(Refusal::Missing)) } else { Ok(()) }
     }
 
     pub fn freeze(&mut self) {

@@ -22,7 +22,12 @@ impl Toy {
         formula: impl Fn(usize, &[usize], Retrieval) -> Trial + 'static,
     ) -> Self {
         let inventory = Inventory {
-            libraries: vec![Library { name: "hints", module: "the scan", cadence: Cadence::Once }],
+            libraries: vec![Library {
+                name: "hint",
+                module: "the scan",
+                cadence: Cadence::Once,
+                attention: None,
+            }],
             items: vec![Item { size: 1, ..Item::default() }; items],
             problems,
             retrieval: Retrieval::Serial,

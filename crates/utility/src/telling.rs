@@ -1,0 +1,221 @@
+//! An audit in sentences and tables, so that a terminal and a page say the same.
+
+use std::fmt::{self, Display};
+
+use crate::words::{amount, count, percent, some_of};
+use crate::{
+    Analysis, Appraisal, Audit, Finding, Harm, Interaction, Metric, Performance, Retrieval,
+    Threshold, Verdict, Worth,
+};
+
+/// From this ratio on, a difference reads better as a factor than as a percentage.
+const FACTOR: f64 = 2.0;
+
+/// Text in columns. The first column names the rows, and the others are figures.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// One for each column.
+    pub headings: Vec<&'static str>,
+    /// The cells.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl<Id: Display> Audit<Id> {
+    /// Whether the knowledge as a whole is better than none.
+    pub fn pays(&self) -> bool {
+        self.with.failures < self.without.failures || self.utility.mean > 0.0
+    }
+
+    /// The verdict, in one sentence.
+    pub fn verdict(&self) -> String {
+        let (with, without) = (self.with.cost.mean, self.without.cost.mean);
+        let quantity = self.metric.quantity();
+        let bound = if self.utility.at_least { "at least " } else { "" };
+        if self.with.items == 0 {
+            "There is no knowledge to audit yet.".to_owned()
+        } else if self.metric == Metric::Size {
+            format!("The knowledge has a size of {}.", amount(with))
+        } else if with > 0.0 && without >= FACTOR * with {
+            format!("The knowledge pays: {bound}{} times less {quantity}.", amount(without / with))
+        } else if with < without {
+            format!("The knowledge pays: {bound}{} less {quantity}.", percent(1.0 - with / without))
+        } else if with > without && without > 0.0 {
+            format!(
+                "The knowledge does not pay: {} more {quantity}.",
+                percent(with / without - 1.0)
+            )
+        } else {
+            format!("The knowledge brings no gain in {quantity}.")
+        }
+    }
+
+    /// What the verdict rests on, and what limits it.
+    pub fn grounds(&self) -> Vec<String> {
+        let (problems, failures) = (count(self.problems, "problem"), self.without.failures);
+        let utility = self.metric.show_estimate(self.utility);
+        let is_doubtful = !self.utility.is_significant() && !self.utility.at_least;
+        let notes = [
+            (true, format!("Measured on {problems}; the utility is {utility} a problem.")),
+            (is_doubtful, "The sample cannot tell that from zero.".to_owned()),
+            (
+                failures > 0,
+                format!(
+                    "Without knowledge, {failures} of them went unsolved within the cap on work."
+                ),
+            ),
+            (
+                self.hopeless > 0,
+                format!("{} more, too hard either way, had to be left out.", self.hopeless),
+            ),
+            (
+                !self.is_complete,
+                "Some measurements were cut short; a longer time limit buys more.".to_owned(),
+            ),
+        ];
+        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+    }
+
+    /// A mean problem without the knowledge, with it, and with the best of it.
+    pub fn comparison(&self) -> Table {
+        let best = self.best.filter(|best| best.items < self.with.items);
+        let rows = [
+            ("no knowledge", Some(self.without)),
+            ("all of it", Some(self.with)),
+            ("best part", best),
+        ];
+        Table::of_performances(
+            rows.into_iter().filter_map(|(name, it)| Some((name, it?))),
+            self.problems,
+        )
+    }
+
+    /// What each kind is worth.
+    pub fn kinds(&self) -> Table {
+        self.by_kind(&["items", "saving", "cost", "utility"], |it| {
+            [vec![it.items.to_string()], worth_cells(self.metric, Some(it.worth))].concat()
+        })
+    }
+
+    /// Francis and Ram's quantities for each kind.
+    pub fn quantities(&self) -> Table {
+        let headings =
+            ["steps without", "steps with", "work a step", "retrieval a step", "a problem"];
+        self.by_kind(&headings, |it| {
+            let retrieval = [it.retrieval_per_step, it.retrieval_per_problem];
+            let search = [it.steps_without, it.steps_with, it.step_cost];
+            search.into_iter().chain(retrieval).map(amount).collect()
+        })
+    }
+
+    /// The size at which each kind would swamp.
+    pub fn thresholds(&self) -> Table {
+        self.by_kind(&["items now", "if scanned", "if indexed"], |it| {
+            let by = |retrieval| it.thresholds.iter().find(|it| it.retrieval == retrieval);
+            let cell = |retrieval| by(retrieval).map_or("-".to_owned(), Threshold::to_string);
+            vec![it.items.to_string(), cell(Retrieval::Serial), cell(Retrieval::Indexed)]
+        })
+    }
+
+    /// The items that are not irrelevant, or if there are more than `most`, the best and the worst.
+    pub fn notable(&self, most: usize) -> Vec<&Appraisal<Id>> {
+        let measured = self.items.partition_point(|it| it.verdict <= Verdict::Redundant);
+        let (best, worst) = self.items[..measured].split_at(measured.min(most - most / 3));
+        best.iter().chain(&worst[worst.len().saturating_sub(most / 3)..]).collect()
+    }
+
+    /// What each of `items` is worth.
+    pub fn appraisals(&self, items: &[&Appraisal<Id>]) -> Table {
+        let row = |it: &&Appraisal<Id>| {
+            let start = vec![it.item.to_string(), it.verdict.name().into(), amount(it.uses as f64)];
+            [start, worth_cells(self.metric, it.worth)].concat()
+        };
+        let headings = vec!["item", "verdict", "uses", "saving", "cost", "utility"];
+        Table { headings, rows: items.iter().map(row).collect() }
+    }
+
+    /// "5 useful, 2 redundant, 900 irrelevant".
+    pub fn census(&self) -> String {
+        let groups = self.items.chunk_by(|a, b| a.verdict == b.verdict);
+        let groups = groups.map(|group| format!("{} {}", group.len(), group[0].verdict.name()));
+        groups.collect::<Vec<_>>().join(", ")
+    }
+
+    fn by_kind(
+        &self,
+        headings: &[&'static str],
+        cells: impl Fn(&Analysis) -> Vec<String>,
+    ) -> Table {
+        let row = |it: &Analysis| [vec![format!("{}s", it.library.name)], cells(it)].concat();
+        Table {
+            headings: [&["kind"], headings].concat(),
+            rows: self.libraries.iter().map(row).collect(),
+        }
+    }
+}
+
+impl Table {
+    /// A row for each named performance on the same `problems`.
+    pub fn of_performances<'a>(
+        rows: impl IntoIterator<Item = (&'a str, Performance)>,
+        problems: usize,
+    ) -> Self {
+        let row = |(name, it): (&str, Performance)| {
+            let (bound, is_whole) = (if it.failures > 0 { "≥ " } else { "" }, it.failures == 0);
+            vec![
+                name.to_owned(),
+                it.items.to_string(),
+                format!("{}/{problems}", problems - it.failures),
+                format!("{bound}{}", amount(it.work)),
+                format!("{bound}{}", Metric::Time.show(it.seconds)),
+                if is_whole { amount(it.loss) } else { "-".to_owned() },
+            ]
+        };
+        let headings = vec!["with", "items", "solved", "work", "time", Metric::Quality.quantity()];
+        Self { headings, rows: rows.into_iter().map(row).collect() }
+    }
+}
+
+fn worth_cells(metric: Metric, worth: Option<Worth>) -> Vec<String> {
+    worth.map_or(vec!["-".to_owned(); 3], |it| {
+        vec![metric.show(it.saving), metric.show(it.cost), metric.show_estimate(it.utility)]
+    })
+}
+
+impl Display for Harm {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Irrelevance => "Irrelevant knowledge",
+            Self::HarmfulRedundancy => "Harmful redundancy",
+            Self::Sociopathy => "Sociopathy",
+        })
+    }
+}
+
+impl<Id: Display> Display for Finding<Id> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (set, cure) = (some_of(self.set.iter()), some_of(self.cure.iter()));
+        match self.harm {
+            Harm::Irrelevance => write!(out, "No problem uses {set}. Their removal")?,
+            _ if self.set.len() == self.cure.len() => write!(out, "Removing {cure}")?,
+            _ => write!(out, "The set of {set} does worse than a part of it. Removing {cure}")?,
+        }
+        let (share, gain) = (percent(self.share), self.metric.show_estimate(self.gain));
+        write!(out, " saves {share} of the {} ({gain} a problem).", self.metric.quantity())
+    }
+}
+
+impl Display for Threshold {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.swamps_at {
+            None => out.write_str("never"),
+            Some(0) => out.write_str("no saving"),
+            Some(size) => write!(out, "at {}", amount(size as f64)),
+        }
+    }
+}
+
+impl Display for Interaction {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} → {} → {}", self.parameter, self.module, self.effect)
+    }
+}

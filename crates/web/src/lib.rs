@@ -1,0 +1,9 @@
+//! Reports for a browser. Each is one file that loads nothing from anywhere.
+
+mod audit;
+mod axis;
+mod chart;
+
+pub use audit::audit_page;
+pub use axis::{Axis, Scale};
+pub use chart::{Chart, Mark, Series};
