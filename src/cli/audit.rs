@@ -90,7 +90,7 @@ fn print(audited: &Audited, terminal: &mut Terminal) {
 
     heading("Findings", terminal);
     for finding in &audit.findings {
-        let harm = format!("{}. ", finding.harm);
+        let harm = format!("{}. ", finding.title());
         terminal.styled_line(&[(&harm, &Style::new().yellow()), (&finding.to_string(), &plain)]);
     }
     terminal.line(match audit.findings.len() {
@@ -109,7 +109,7 @@ fn print(audited: &Audited, terminal: &mut Terminal) {
 
     table("Search and retrieval", &audit.quantities(), terminal);
     table("When each kind would swamp", &audit.thresholds(), terminal);
-    for analysis in &audit.libraries {
+    for analysis in audit.consulted() {
         terminal.styled_line(&[(&format!("root cause: {}", analysis.root_cause), &dim)]);
     }
 }

@@ -51,7 +51,7 @@ fn forgetting_cures_a_memory_stuffed_beyond_its_working_set() {
     assert_eq!(scratch.bytes("g.mem"), before);
     let done = scratch.json("forget -m g.mem");
     assert_eq!(planned["items"], done["items"]);
-    assert_eq!(done["evidence"]["held_out"], 3);
+    assert_eq!(done["evidence"]["check"]["is_passed"], true);
     assert!(in_use(&scratch) <= items && work(&scratch) <= clean * 11 / 10);
     scratch.run("show skill-1500 -m g.mem").exits(0).prints("retired (irrelevant");
 }

@@ -8,7 +8,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use pddl::{Domain, Problem};
 use rustc_hash::FxHashMap;
-use utility::{Budget, Cadence, Inventory, Library, Lookups, Reasoner, Record, Retrieval, Trial};
+use utility::{
+    Budget, Cadence, Inventory, Library, Limits, Lookups, Reasoner, Record, Retrieval, Trial,
+};
 
 use crate::search::Planner;
 use crate::{
@@ -38,8 +40,11 @@ pub struct Trials<'a> {
     queues: FxHashMap<(usize, Cue, Standing), Queue>,
     /// By problem and library.
     cues: Vec<Vec<Vec<Cue>>>,
-    /// By problem: the most work that plain search was given, and the states that it expanded.
+    /// By problem: up to what work the count of plain search's states holds, and that count.
     plain_searches: Vec<(u64, u64)>,
+    /// Whether the latest trial was left to plain search, and the limits that it ran under.
+    is_by_search: bool,
+    limits: Limits,
 }
 
 /// The items that compete for a place in the working set.
@@ -76,6 +81,8 @@ impl<'a> Trials<'a> {
             queues: FxHashMap::default(),
             cues: vec![Vec::new(); problems.len()],
             plain_searches: vec![(0, 0); problems.len()],
+            is_by_search: false,
+            limits: Limits::default(),
         };
         for_each_content!(T => trials.add_library::<T>());
         trials
@@ -128,20 +135,6 @@ impl<'a> Trials<'a> {
         *T::list_mut(view) = items.iter().map(copy).collect();
         items
     }
-
-    /// The states that plain search expands within `work`. No knowledge bears on that, so it is
-    /// counted apart from the trial, and only as often as the answer could change.
-    fn plain_search(&mut self, problem: usize, work: u64, budget: &Budget) -> u64 {
-        let known = &mut self.plain_searches[problem];
-        if known.0 < work {
-            let mut planner = Planner::new(self.domain, &self.problems[problem]);
-            let budget = Budget::new(budget.limits().clone());
-            budget.within(work, || planner.advance(&budget));
-            let has_ended = budget.work() < work;
-            *known = (if has_ended { u64::MAX } else { work * 2 }, planner.counts().expanded);
-        }
-        known.1
-    }
 }
 
 impl Reasoner for Trials<'_> {
@@ -179,9 +172,8 @@ impl Reasoner for Trials<'_> {
                 (Trial { is_solved, work, ..Trial::default() }, Solver::Search)
             }
         };
-        if solver == Solver::Search {
-            trial.steps = trial.steps.max(self.plain_search(problem, trial.work, budget));
-        }
+        self.is_by_search = solver == Solver::Search;
+        self.limits = budget.limits().clone();
 
         let records =
             for_each_content!(T => T::list(&view).iter().map(|it| it.record).collect_vec());
@@ -202,5 +194,22 @@ impl Reasoner for Trials<'_> {
             trial.activity.extend(activity);
         }
         trial
+    }
+
+    /// The steps of plain search are the states that it expands. No knowledge bears on them, so
+    /// they are counted again only once a trial has had twice the work.
+    fn annotate(&mut self, problem: usize, trial: &mut Trial) {
+        if !self.is_by_search {
+            return;
+        }
+        let (known_up_to, states) = &mut self.plain_searches[problem];
+        if *known_up_to < trial.work {
+            let mut planner = Planner::new(self.domain, &self.problems[problem]);
+            let budget = Budget::new(self.limits.clone());
+            budget.within(trial.work, || planner.advance(&budget));
+            *known_up_to = if budget.work() < trial.work { u64::MAX } else { trial.work * 2 };
+            *states = planner.counts().expanded;
+        }
+        trial.steps = trial.steps.max(*states);
     }
 }

@@ -28,7 +28,7 @@ impl Worth {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// Problems cost more without it.
+    /// Problems cost more without it, or get poorer answers.
     Useful,
     /// It is used, or stands in for one that is, but the others do as well.
     Redundant,

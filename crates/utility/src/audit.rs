@@ -21,7 +21,9 @@ pub struct Audit<Id = usize> {
     pub metric: Metric,
     /// The problems that were measured.
     pub problems: usize,
-    /// Those that were left out, as too hard both with the knowledge and without.
+    /// Those that were left out, since solving them again and again would take too long.
+    pub left_out: usize,
+    /// Those of them that reach the cap on work both with the knowledge and without.
     pub hopeless: usize,
     /// With all the knowledge.
     pub with: Performance,
@@ -29,6 +31,8 @@ pub struct Audit<Id = usize> {
     pub without: Performance,
     /// The difference.
     pub utility: Estimate,
+    /// The problems left out that could be solved once with the knowledge and once without.
+    pub dear: Option<Dear>,
     /// With what elimination leaves. It chose by these very problems, so this is hopeful.
     pub best: Option<Performance>,
     /// The harmful sets.
@@ -41,6 +45,17 @@ pub struct Audit<Id = usize> {
     pub curves: Curves,
     /// Whether the fuel and the time sufficed for all of it.
     pub is_complete: bool,
+}
+
+/// The problems that take too long for more than the overall comparison.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Dear {
+    /// How many there are.
+    pub problems: usize,
+    /// With all the knowledge.
+    pub with: Performance,
+    /// With none.
+    pub without: Performance,
 }
 
 /// Performance from the full size down.
@@ -64,13 +79,15 @@ pub fn audit(
 ) -> Option<Audit> {
     let metric = inquiry.metric;
     let mut bench = Bench::new(reasoner, inquiry, budget, progress);
-    let all = bench.sample()?;
+    let sample = bench.sample()?;
+    let all = sample.cheap;
     let none = bench.stage("solving without knowledge", 1.0, |bench| {
         bench.report(0, 1);
         bench.measure(&[], &all)
     })?;
 
     // Each stage has a share of what the earlier ones left.
+    let dear = bench.stage("solving without knowledge", 0.4, |bench| compare(bench, &sample.dear));
     let mut items = bench.stage("appraising items", 0.25, |bench| appraise(bench, &all));
     let removals = bench
         .stage("eliminating", 0.3, |bench| propose(bench, Policy::Elimination, &all, None))
@@ -86,10 +103,12 @@ pub fn audit(
     Some(Audit {
         metric,
         problems: all.scores.len(),
+        left_out: bench.inventory.problems - all.scores.len(),
         hopeless: bench.hopeless,
         with: all.performance(metric),
         without: none.performance(metric),
         utility: all.gain_over(&none, metric),
+        dear,
         best: best.map(|run| run.performance(metric)),
         findings,
         libraries,
@@ -97,6 +116,12 @@ pub fn audit(
         curves,
         is_complete: !bench.was_cut_short,
     })
+}
+
+fn compare(bench: &mut Bench, dear: &Run) -> Option<Dear> {
+    let (metric, problems) = (bench.inquiry.metric, dear.scores.len());
+    let without = bench.measure(&[], dear).filter(|_| problems > 0)?.performance(metric);
+    Some(Dear { problems, with: dear.performance(metric), without })
 }
 
 fn analyse_all(bench: &mut Bench, all: &Run, none: &Run) -> Vec<Analysis> {
@@ -133,7 +158,9 @@ fn trace_curves(
     sizes.dedup();
     let mut trace = |share, curve: &dyn Fn(&mut Bench) -> Vec<Performance>| {
         let mut points = bench.stage("tracing curves", share, |bench| curve(bench));
-        points.push(none.performance(bench.inquiry.metric));
+        // A line across sizes that were not measured would mislead.
+        points
+            .extend((points.len() == sizes.len()).then(|| none.performance(bench.inquiry.metric)));
         points.dedup_by_key(|point| point.items);
         points
     };
@@ -167,10 +194,12 @@ impl Audit {
         Audit {
             metric: self.metric,
             problems: self.problems,
+            left_out: self.left_out,
             hopeless: self.hopeless,
             with: self.with,
             without: self.without,
             utility: self.utility,
+            dear: self.dear,
             best: self.best,
             findings: self.findings.into_iter().map(finding).collect(),
             libraries: self.libraries,

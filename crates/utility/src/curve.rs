@@ -33,7 +33,7 @@ pub fn curve(
     progress: &mut dyn FnMut(Progress),
 ) -> Vec<Performance> {
     let mut bench = Bench::new(reasoner, inquiry, budget, progress);
-    let Some(all) = bench.sample() else { return Vec::new() };
+    let Some(all) = bench.sample().map(|sample| sample.cheap) else { return Vec::new() };
     let order = match course {
         Course::Learning => None,
         Course::Forgetting(policy) => {

@@ -15,7 +15,7 @@ const HELD_OUT: usize = 3;
 pub const FEWEST_TO_CHECK: usize = 2 * HELD_OUT;
 
 /// The share of the fuel for choosing. The check gets the rest.
-const CHOOSING: f64 = 0.8;
+const CHOOSING: f64 = 0.7;
 
 /// What to forget.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,10 +69,14 @@ pub fn forget(
     progress: &mut dyn FnMut(Progress),
 ) -> Option<Forgetting> {
     let mut bench = Bench::new(reasoner, inquiry, budget, progress);
-    let all = bench.sample()?;
+    let sample = bench.sample()?;
+    let all = sample.cheap;
     let can_hold_out = all.scores.len() >= FEWEST_TO_CHECK;
     let is_held_out = |position| can_hold_out && position % HELD_OUT == HELD_OUT - 1;
-    let (training, held_out) = (all.part(|position| !is_held_out(position)), all.part(is_held_out));
+    let (training, mut held_out) =
+        (all.part(|position| !is_held_out(position)), all.part(is_held_out));
+    // The check runs only a few times, so it can afford the problems where a loss hurts most.
+    held_out.scores.extend(sample.dear.scores);
 
     let Proposal { mut removals, mut fallbacks } = bench.stage("choosing", CHOOSING, |bench| {
         if can_hold_out || request.force {

@@ -23,7 +23,7 @@ mod threshold;
 pub mod words;
 
 pub use appraisal::{Appraisal, Verdict, Worth};
-pub use audit::{Audit, Curves, audit};
+pub use audit::{Audit, Curves, Dear, audit};
 pub use budget::{Budget, Limits, Stop};
 pub use curve::{Course, curve};
 pub use estimate::Estimate;

@@ -14,6 +14,9 @@ pub trait Reasoner {
 
     /// Solves one sample problem, learns nothing from it, and fails once `budget` is spent.
     fn solve(&mut self, problem: usize, budget: &Budget) -> Trial;
+
+    /// Adds to a trial whatever takes counting apart from solving. This is not timed.
+    fn annotate(&mut self, _problem: usize, _trial: &mut Trial) {}
 }
 
 /// What there is to measure.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use crate::words::{amount, count, percent, some_of};
 use crate::{
-    Analysis, Appraisal, Audit, Finding, Harm, Interaction, Metric, Performance, Retrieval,
+    Analysis, Appraisal, Audit, Dear, Finding, Harm, Interaction, Metric, Performance, Retrieval,
     Threshold, Verdict, Worth,
 };
 
@@ -51,28 +51,28 @@ impl<Id: Display> Audit<Id> {
 
     /// What the verdict rests on, and what limits it.
     pub fn grounds(&self) -> Vec<String> {
-        let (problems, failures) = (count(self.problems, "problem"), self.without.failures);
-        let utility = self.metric.show_estimate(self.utility);
-        let is_doubtful = !self.utility.is_significant() && !self.utility.at_least;
-        let notes = [
-            (true, format!("Measured on {problems}; the utility is {utility} a problem.")),
-            (is_doubtful, "The sample cannot tell that from zero.".to_owned()),
-            (
-                failures > 0,
-                format!(
-                    "Without knowledge, {failures} of them went unsolved within the cap on work."
-                ),
-            ),
-            (
-                self.hopeless > 0,
-                format!("{} more, too hard either way, had to be left out.", self.hopeless),
-            ),
-            (
-                !self.is_complete,
-                "Some measurements were cut short; a longer time limit buys more.".to_owned(),
-            ),
-        ];
-        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+        let (problems, utility) =
+            (count(self.problems, "problem"), self.metric.show_estimate(self.utility));
+        let mut notes =
+            vec![format!("Measured on {problems}, where its utility is {utility} a problem.")];
+        if !self.utility.is_significant() && !self.utility.at_least {
+            notes.push("That sample cannot tell it from zero.".to_owned());
+        }
+        if let Some(Dear { problems, with, without }) = self.dear {
+            let solved = |it: Performance| problems - it.failures;
+            notes.push(format!(
+                "Of {}, too slow to measure in detail, it solves {} with the knowledge and {} without, within the cap on work.",
+                count(problems, "larger problem"), solved(with), solved(without)
+            ));
+        }
+        let untried = self.left_out - self.dear.map_or(0, |dear| dear.problems);
+        if untried > 0 {
+            notes.push(format!("There was no room for {}.", count(untried, "more problem")));
+        }
+        if untried > 0 || !self.is_complete {
+            notes.push("A longer time limit would measure more.".to_owned());
+        }
+        notes
     }
 
     /// A mean problem without the knowledge, with it, and with the best of it.
@@ -91,7 +91,7 @@ impl<Id: Display> Audit<Id> {
 
     /// What each kind is worth.
     pub fn kinds(&self) -> Table {
-        self.by_kind(&["items", "saving", "cost", "utility"], |it| {
+        by_kind(&self.libraries, &["items", "saving", "cost", "utility"], |it| {
             [vec![it.items.to_string()], worth_cells(self.metric, Some(it.worth))].concat()
         })
     }
@@ -100,7 +100,7 @@ impl<Id: Display> Audit<Id> {
     pub fn quantities(&self) -> Table {
         let headings =
             ["steps without", "steps with", "work a step", "retrieval a step", "a problem"];
-        self.by_kind(&headings, |it| {
+        by_kind(self.consulted(), &headings, |it| {
             let retrieval = [it.retrieval_per_step, it.retrieval_per_problem];
             let search = [it.steps_without, it.steps_with, it.step_cost];
             search.into_iter().chain(retrieval).map(amount).collect()
@@ -109,7 +109,7 @@ impl<Id: Display> Audit<Id> {
 
     /// The size at which each kind would swamp.
     pub fn thresholds(&self) -> Table {
-        self.by_kind(&["items now", "if scanned", "if indexed"], |it| {
+        by_kind(self.consulted(), &["items now", "if scanned", "if indexed"], |it| {
             let by = |retrieval| it.thresholds.iter().find(|it| it.retrieval == retrieval);
             let cell = |retrieval| by(retrieval).map_or("-".to_owned(), Threshold::to_string);
             vec![it.items.to_string(), cell(Retrieval::Serial), cell(Retrieval::Indexed)]
@@ -126,7 +126,10 @@ impl<Id: Display> Audit<Id> {
     /// What each of `items` is worth.
     pub fn appraisals(&self, items: &[&Appraisal<Id>]) -> Table {
         let row = |it: &&Appraisal<Id>| {
-            let start = vec![it.item.to_string(), it.verdict.name().into(), amount(it.uses as f64)];
+            let is_for_quality = it.verdict == Verdict::Useful
+                && it.worth.is_some_and(|worth| worth.utility.mean <= 0.0);
+            let verdict = if is_for_quality { "useful for quality" } else { it.verdict.name() };
+            let start = vec![it.item.to_string(), verdict.into(), amount(it.uses as f64)];
             [start, worth_cells(self.metric, it.worth)].concat()
         };
         let headings = vec!["item", "verdict", "uses", "saving", "cost", "utility"];
@@ -140,16 +143,21 @@ impl<Id: Display> Audit<Id> {
         groups.collect::<Vec<_>>().join(", ")
     }
 
-    fn by_kind(
-        &self,
-        headings: &[&'static str],
-        cells: impl Fn(&Analysis) -> Vec<String>,
-    ) -> Table {
-        let row = |it: &Analysis| [vec![format!("{}s", it.library.name)], cells(it)].concat();
-        Table {
-            headings: [&["kind"], headings].concat(),
-            rows: self.libraries.iter().map(row).collect(),
-        }
+    /// The kinds that the sample retrieves from. Of the others there is nothing to predict.
+    pub fn consulted(&self) -> impl Iterator<Item = &Analysis> {
+        self.libraries.iter().filter(|it| it.thresholds.iter().any(|it| it.lookup > 0.0))
+    }
+}
+
+fn by_kind<'a>(
+    libraries: impl IntoIterator<Item = &'a Analysis>,
+    headings: &[&'static str],
+    cells: impl Fn(&Analysis) -> Vec<String>,
+) -> Table {
+    let row = |it: &Analysis| [vec![format!("{}s", it.library.name)], cells(it)].concat();
+    Table {
+        headings: [&["kind"], headings].concat(),
+        rows: libraries.into_iter().map(row).collect(),
     }
 }
 
@@ -181,13 +189,16 @@ fn worth_cells(metric: Metric, worth: Option<Worth>) -> Vec<String> {
     })
 }
 
-impl Display for Harm {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Irrelevance => "Irrelevant knowledge",
-            Self::HarmfulRedundancy => "Harmful redundancy",
-            Self::Sociopathy => "Sociopathy",
-        })
+impl<Id> Finding<Id> {
+    /// The harm's name, hedged if the sample cannot tell the gain from zero.
+    pub fn title(&self) -> &'static str {
+        match (self.harm, self.gain.is_significant() || self.gain.at_least) {
+            (Harm::Irrelevance, _) => "Irrelevant knowledge",
+            (Harm::HarmfulRedundancy, true) => "Harmful redundancy",
+            (Harm::HarmfulRedundancy, false) => "Possible harmful redundancy",
+            (Harm::Sociopathy, true) => "Sociopathy",
+            (Harm::Sociopathy, false) => "Possible sociopathy",
+        }
     }
 }
 
@@ -197,7 +208,7 @@ impl<Id: Display> Display for Finding<Id> {
         match self.harm {
             Harm::Irrelevance => write!(out, "No problem uses {set}. Their removal")?,
             _ if self.set.len() == self.cure.len() => write!(out, "Removing {cure}")?,
-            _ => write!(out, "The set of {set} does worse than a part of it. Removing {cure}")?,
+            _ => write!(out, "Of the set {set}, removing {cure}")?,
         }
         let (share, gain) = (percent(self.share), self.metric.show_estimate(self.gain));
         write!(out, " saves {share} of the {} ({gain} a problem).", self.metric.quantity())

@@ -12,6 +12,9 @@ const MOST_LISTED: usize = 60;
 /// More dots of one colour only blacken the plot.
 const MOST_PLOTTED: usize = 300;
 
+/// The ratio of one point to the last on the line where saving equals cost.
+const EVEN_STRIDE: f64 = 1.3;
+
 /// The audit as one HTML page.
 pub fn audit_page(audited: &Audited) -> String {
     let audit = &audited.audit;
@@ -70,9 +73,12 @@ fn scatter(audit: &Audit<ItemId>) -> Chart {
         Vec::from([Verdict::Irrelevant, Verdict::Useful, Verdict::Redundant].map(dots));
     if is_priced {
         let costs = series.iter().flat_map(|series| &series.points).map(|point| point.0);
-        let mut even: Vec<_> = costs.map(|cost| (cost, cost)).collect();
-        even.sort_by(|a, b| a.0.total_cmp(&b.0));
-        even.dedup();
+        let (low, high) = costs
+            .filter(|&cost| cost > 0.0)
+            .fold((f64::MAX, 0.0), |(low, high), cost| (cost.min(low), cost.max(high)));
+        // It is a curve if only one axis is logarithmic.
+        let costs = std::iter::successors(Some(low), |cost| Some(cost * EVEN_STRIDE));
+        let even = costs.take_while(|&cost| cost < high).chain([high]).map(|cost| (cost, cost));
         series.push(Series::new(Mark::Dashes, "breaks even", even));
     }
     let x =

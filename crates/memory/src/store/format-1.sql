@@ -43,7 +43,6 @@ CREATE TRIGGER cues_follow_erasure AFTER DELETE ON items BEGIN
     DELETE FROM cues WHERE kind = old.kind AND number = old.number;
 END;
 
--- How each way of solving has fared, in each version of the domain.
 -- Why each item that `forget` retired went, and the standing that undoing gives back.
 CREATE TABLE retirements (
     kind     TEXT NOT NULL,
@@ -63,7 +62,7 @@ CREATE TRIGGER retirements_follow_erasure AFTER DELETE ON items BEGIN
     DELETE FROM retirements WHERE kind = old.kind AND number = old.number;
 END;
 
--- How each way of solving has fared.
+-- How each way of solving has fared, in each version of the domain.
 CREATE TABLE solvers (
     domain INTEGER NOT NULL,
     name   TEXT NOT NULL,

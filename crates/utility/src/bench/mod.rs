@@ -1,30 +1,13 @@
 //! Runs trials within their caps, and shares the fuel and the time between the stages of a job.
 
+mod sample;
+
 use std::rc::Rc;
 use std::time::Instant;
-
-use fastrand::Rng;
 
 use crate::estimate::ratio;
 use crate::run::{Run, Score};
 use crate::{Budget, Inquiry, Inventory, Metric, Progress, Reasoner, Retrieval};
-
-/// A job solves its sample dozens of times, so the sample ends once it has taken this share of
-/// the fuel. The same share caps a problem's first trial.
-const SAMPLE_SHARE: f64 = 1.0 / 40.0;
-
-/// Fewer problems say too little, so up to this many may take up to this share.
-const SMALL_SAMPLE: (usize, f64) = (9, 1.0 / 4.0);
-
-/// A trial is capped at a multiple of the work that its problem takes with all the knowledge. The
-/// multiple is the greatest in this range with which a run of failures keeps to the sample's share.
-const CAP_MULTIPLES: (u64, u64) = (4, 200);
-
-/// Lucky problems take next to no work. Their caps are reckoned from this much.
-const LEAST_WORK: u64 = 50_000;
-
-/// A failure is charged this multiple of the worst answer to any problem.
-const FAILURE_LOSS: f64 = 2.0;
 
 pub struct Bench<'a> {
     pub inventory: Inventory,
@@ -58,7 +41,7 @@ impl<'a> Bench<'a> {
         progress: &'a mut dyn FnMut(Progress),
     ) -> Self {
         let inventory = reasoner.inventory();
-        let caps = vec![(inquiry.fuel as f64 * SAMPLE_SHARE) as u64; inventory.problems];
+        let caps = vec![sample::allowance(inquiry); inventory.problems];
         let end = budget.work().saturating_add(inquiry.fuel);
         let stage = Stage { name: "", end, deadline: budget.limits().deadline };
         Self {
@@ -73,53 +56,6 @@ impl<'a> Bench<'a> {
             failure_loss: 1.0,
             stage,
         }
-    }
-
-    /// Solves as many problems as can be afforded, in random order and with all the knowledge,
-    /// and sets their caps. Nothing comes of it if not one could be measured.
-    pub fn sample(&mut self) -> Option<Run> {
-        let items = self.inventory.select(|_| true);
-        let mut scores = self.stage("solving", SMALL_SAMPLE.1, |bench| bench.first_trials(&items));
-
-        let basis = |score: &Score| score.spent.max(LEAST_WORK);
-        let total: u64 = scores.iter().map(basis).sum();
-        let affordable = *self.caps.first()? / total.max(1);
-        let multiple = affordable.clamp(CAP_MULTIPLES.0, CAP_MULTIPLES.1);
-        let solved = scores.iter().filter(|score| score.trial.is_solved);
-        self.failure_loss = solved.map(|score| score.loss * FAILURE_LOSS).fold(1.0, f64::max);
-        for score in &mut scores {
-            if !self.is_capped(score) {
-                self.caps[score.problem] = basis(score) * multiple;
-            }
-            self.charge(score);
-        }
-        (!scores.is_empty()).then(|| self.run_of(&items, scores))
-    }
-
-    fn first_trials(&mut self, items: &[usize]) -> Vec<Score> {
-        let mut problems: Vec<_> = (0..self.inventory.problems).collect();
-        Rng::with_seed(self.inquiry.seed).shuffle(&mut problems);
-        let (retrieval, start) = (self.inventory.retrieval, self.budget.work());
-        let mut scores = Vec::new();
-        self.adopt(items, retrieval);
-        for (done, &problem) in problems.iter().enumerate() {
-            if scores.len() >= SMALL_SAMPLE.0 && self.budget.work() - start > self.caps[problem] {
-                break;
-            }
-            self.report(done, problems.len());
-            let Some(score) = self.trial(problem) else { break };
-            if self.is_capped(&score) {
-                self.adopt(&[], retrieval);
-                let is_hopeless = self.trial(problem).is_none_or(|bare| !bare.trial.is_solved);
-                self.adopt(items, retrieval);
-                if is_hopeless {
-                    self.hopeless += 1;
-                    continue;
-                }
-            }
-            scores.push(score);
-        }
-        scores
     }
 
     /// Runs `job` with this share of the fuel and of the time that are left.
@@ -215,6 +151,7 @@ impl<'a> Bench<'a> {
         let solve = || budget.within(self.caps[problem], || self.reasoner.solve(problem, budget));
         let (mut trial, counted) = budget.measure(solve);
         let seconds = start.elapsed().as_secs_f64();
+        self.reasoner.annotate(problem, &mut trial);
         let spent = counted.max(trial.work).max(1);
         trial.activity.sort_unstable_by_key(|entry| entry.0);
         let (work, loss) = (trial.work as f64, trial.loss);
