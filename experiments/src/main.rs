@@ -1,0 +1,47 @@
+//! The papers' experiments. Each prints its tables, draws its figure, and says whether the claims
+//! that it is to show hold.
+
+mod funes;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use web::Chart;
+
+/// Runs one of the papers' experiments. Exits with 0 only if all of its claims hold.
+#[derive(Parser)]
+enum Experiment {
+    /// Markovitch & Scott: macros help, then swamp, and forgetting at random cures that
+    Funes,
+}
+
+/// What an experiment found, beside the tables that it printed.
+struct Findings {
+    /// The figure, and its file's name in `docs/images`.
+    figure: (&'static str, Chart),
+    claims: Vec<Claim>,
+}
+
+/// Something that an experiment is to show.
+struct Claim {
+    /// The claim, and what was measured.
+    text: String,
+    holds: bool,
+}
+
+fn main() -> ExitCode {
+    let Findings { figure: (name, chart), claims } = match Experiment::parse() {
+        Experiment::Funes => funes::run(),
+    };
+    println!();
+    for Claim { text, holds } in &claims {
+        println!("{}: {text}", if *holds { "Holds" } else { "FAILS" });
+    }
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("docs/images").join(name);
+    if let Err(error) = std::fs::write(&path, chart.svg()) {
+        eprintln!("cannot write {}: {error}", path.display());
+        return ExitCode::FAILURE;
+    }
+    if claims.iter().all(|claim| claim.holds) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
