@@ -1,9 +1,13 @@
 //! Writes the greenhouse's synthetic problems: twelve days of a business that grows.
 //!
-//! `cargo run --example greenhouse` makes the files in `problems/` again.
+//! `cargo run --example greenhouse` makes the files in `problems/` again. Given a folder, it
+//! writes a long stream there instead.
 
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::{fs, io};
 
+use clap::Parser;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
@@ -20,10 +24,31 @@ const PLANTS: [(&str, bool); 7] = [
     ("thyme", false),
 ];
 
+/// The sizes of a long stream's problems.
+const BEDS_IN_STREAM: RangeInclusive<usize> = 2..=8;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Write a stream of small problems here instead
+    folder: Option<PathBuf>,
+    /// How many problems the stream has
+    #[arg(long, default_value_t = 10_000)]
+    length: u64,
+}
+
 fn main() -> io::Result<()> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/greenhouse/problems");
-    for (day, beds) in (1..).zip(BEDS_BY_DAY) {
-        fs::write(format!("{folder}/day-{day:02}.pddl"), problem(day, beds))?;
+    let Arguments { folder, length } = Arguments::parse();
+    let mut random = Rng::with_seed(0);
+    let (folder, sizes) = match folder {
+        Some(folder) => (folder, (0..length).map(|_| random.usize(BEDS_IN_STREAM)).collect()),
+        None => {
+            let own = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/greenhouse/problems");
+            (own.into(), BEDS_BY_DAY.to_vec())
+        }
+    };
+    fs::create_dir_all(&folder)?;
+    for (day, beds) in (1..).zip(sizes) {
+        fs::write(folder.join(format!("day-{day:02}.pddl")), problem(day, beds))?;
     }
     Ok(())
 }
