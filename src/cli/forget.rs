@@ -79,6 +79,7 @@ pub fn run(
 fn print(forgotten: &Forgotten, terminal: &mut Terminal) {
     let Forgotten { fate, dry_run, items, evidence, holds, .. } = forgotten;
     let verb = match (fate, dry_run) {
+        (Fate::Reserved, _) => "Set aside",
         (Fate::Retired, false) => "Retired",
         (Fate::Retired, true) => "Would retire",
         (Fate::Erased, false) => "Erased",

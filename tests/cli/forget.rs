@@ -69,6 +69,15 @@ fn a_memory_maintains_itself_only_for_a_clear_gain() {
 }
 
 #[test]
+fn a_stream_sets_useless_items_aside_unasked() {
+    let scratch = greenhouse();
+    stuff(&scratch, 200);
+    scratch.add_stream("stream", 32);
+    scratch.run("solve domain.pddl stream -m g.mem").exits(0).prints("set aside skill-");
+    scratch.run("show skill-1200 -m g.mem").exits(0).prints("in reserve");
+}
+
+#[test]
 fn each_forget_is_undone_in_turn_latest_first() {
     let scratch = greenhouse();
     let mut history = Vec::new();

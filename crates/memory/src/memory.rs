@@ -148,7 +148,7 @@ impl Memory {
         planner::undo(&mut self.store)
     }
 
-    /// A `forget` within `fuel` that changes nothing unless held-out problems clearly gain.
+    /// A cautious `forget` within `fuel`: it puts items in reserve, if held-out problems clearly gain.
     /// Nothing comes of it if no kept problem can be measured.
     pub fn maintain(
         &mut self,

@@ -88,6 +88,16 @@ impl<'a> Checkout<'a> {
         })
     }
 
+    /// Reads the working set again, to see what was changed behind this checkout's back.
+    pub fn reload(&mut self, knowledge: &mut Knowledge) -> Result<(), Error> {
+        self.shelves.iter_mut().for_each(|shelf| shelf.expire());
+        self.retrieve(None, knowledge)
+    }
+
+    pub fn domain(&self) -> &'a Domain {
+        self.vocabulary.domain
+    }
+
     /// Writes, in one transaction, what `knowledge` has gained and which problems it came from.
     pub fn commit(&mut self, knowledge: &Knowledge, seen: &[Sighting]) -> Result<Commit, Error> {
         self.store.write(|connection| {

@@ -10,7 +10,7 @@ use super::Inputs;
 use super::examination::{Examination, identify, inquiry, unmeasured};
 use super::show::census;
 use crate::event::Observer;
-use crate::store::{Store, retirements};
+use crate::store::{Store, items, retirements};
 use crate::{Census, Error, Event, ItemId, Settings, Status};
 
 /// Which items to forget.
@@ -33,6 +33,8 @@ pub enum Choice<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fate {
+    /// They wait in reserve, from where a problem that needs them can bring them back.
+    Reserved,
     /// They are no longer used, which can be undone.
     Retired,
     /// They are destroyed. Unless they were named, so are all that were retired before.
@@ -103,7 +105,7 @@ pub fn forget(
 }
 
 /// Elimination on the kept problems within `fuel`. Nobody asked for it, so it changes nothing
-/// unless the check shows a clear gain. Nothing comes of it if it cannot measure.
+/// unless the check shows a clear gain, and retires nothing. Nothing comes of it if it cannot measure.
 pub fn maintain(
     store: &mut Store,
     fuel: u64,
@@ -125,7 +127,7 @@ pub fn maintain(
         check.gain.mean > inquiry.tolerance * check.before.cost.mean && evidence.held_out > 0
     });
     items.retain(|_| gains);
-    job.carry_out(items, Some(evidence), Fate::Retired).map(Some)
+    job.carry_out(items, Some(evidence), Fate::Reserved).map(Some)
 }
 
 pub fn undo(store: &mut Store) -> Result<Restored, Error> {
@@ -189,7 +191,7 @@ impl<'a> Job<'a> {
 
     fn carry_out(
         self,
-        items: Vec<Retirement>,
+        mut items: Vec<Retirement>,
         evidence: Option<Forgetting>,
         fate: Fate,
     ) -> Result<Forgotten, Error> {
@@ -201,7 +203,13 @@ impl<'a> Job<'a> {
                 return Err(unmeasured(&self.budget));
             }
             Fate::Erased => self.store.erase(&items.iter().map(|item| item.id).collect_vec())?,
-            Fate::Retired if items.is_empty() => {}
+            _ if items.is_empty() => {}
+            Fate::Reserved => {
+                let were_active = self.store.write(|connection| {
+                    Ok(items::demote(connection, items.iter().map(|it| it.id))?)
+                })?;
+                items.retain(|item| were_active.contains(&item.id));
+            }
             Fate::Retired => {
                 let reasons = items.iter().map(|item| (item.id, item.reason.clone()));
                 self.store.write(|connection| Ok(retirements::retire(connection, reasons)?))?;

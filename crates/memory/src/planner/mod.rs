@@ -18,6 +18,7 @@ mod solve;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 mod validate;
 mod vocabulary;
 

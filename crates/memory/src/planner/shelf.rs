@@ -30,6 +30,9 @@ pub trait AnyShelf: Debug {
         vocabulary: &Vocabulary,
     ) -> Result<(), Fault>;
 
+    /// Makes the next retrieval read the file.
+    fn expire(&mut self);
+
     /// Writes how the planner's list differs from the shelf, which then equals it.
     fn save(
         &mut self,
@@ -162,6 +165,10 @@ impl<T: Storable + Debug> AnyShelf for Shelf<T> {
         Ok(own.try_for_each(|&id| cues::make_room(connection, id, T::CAPACITY))?)
     }
 
+    fn expire(&mut self) {
+        self.retrieved.0.clear();
+    }
+
     fn census(&self) -> (usize, usize) {
         (self.items.len(), self.outdated)
     }
@@ -221,7 +228,10 @@ fn write_difference<T: Storable>(
     row.domain = vocabulary.structure;
     row.record += gain(before, after);
     let is_pinned = after.content.is_pinned();
-    if before.map_or(is_pinned, |before| before.standing != after.standing) {
+    // An item that was out of view can be promoted by being learned again, unless it is retired.
+    let is_promoted =
+        is_pinned || row.standing == Standing::Reserve && after.standing == Standing::Active;
+    if before.map_or(is_promoted, |before| before.standing != after.standing) {
         row.standing = after.standing;
     }
     items::put(connection, &row)?;

@@ -4,23 +4,15 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
 use pddl::{Domain, Problem};
-use planning::{Example, Kind, Knowledge, Outcome, Progress, Solver};
+use planning::{Kinds, Knowledge, Outcome, Progress, Solver};
 use utility::{Budget, Limits, Stop};
 
 use super::checkout::Checkout;
 use super::reading::{read_domain, read_problem};
-use super::{Inputs, PlanFiles};
+use super::{Inputs, PlanFiles, upkeep};
 use crate::event::Observer;
 use crate::store::Store;
-use crate::{Answer, Error, Event, Input, Review, Settings, Size, Solution, Solved, Status};
-
-/// The fuel for measuring the control rules again after the `problems_seen`th distinct problem,
-/// if that is due. Reviews grow rarer by halves, so that their share of a stream tends to nothing.
-fn review_fuel(problems_seen: u64) -> Option<u64> {
-    /// About two seconds.
-    const FUEL: u64 = 200_000_000;
-    problems_seen.is_power_of_two().then_some(FUEL)
-}
+use crate::{Answer, Error, Event, Input, Settings, Size, Solution, Solved, Status};
 
 pub fn solve(
     store: &mut Store,
@@ -65,11 +57,14 @@ pub fn solve(
             if failed {
                 break;
             }
-        } else if let Some(fuel) = problems_seen.and_then(review_fuel)
-            && (settings.kinds.contains(Kind::Rules) || settings.kinds.contains(Kind::Macros))
+        } else if let Some(seen) = problems_seen.filter(|&seen| upkeep::is_due(seen))
+            && settings.kinds != Kinds::NONE
             && !is_adapted
         {
-            let review = run.review(fuel, observer)?;
+            // The problems that wait come first.
+            let settings = Settings { limits: share_of_limits(settings, 2), ..settings.clone() };
+            let review =
+                upkeep::review(&mut run.checkout, &mut run.knowledge, seen, &settings, observer)?;
             observer(Event::Reviewed(&review));
             reviews.push(review);
         }
@@ -93,8 +88,8 @@ fn ends_the_run(limits: &Limits) -> Option<Stop> {
 /// No problem may take all the time while others wait. One that is only to be solved gets several
 /// times an equal share, as most need far less, and another turn at the end.
 fn share_of_limits(settings: &Settings, problems_left: usize) -> Limits {
-    let now = Instant::now();
     const GENEROSITY: f64 = 4.0;
+    let now = Instant::now();
     let equal = problems_left as f64;
     let shares = if settings.anytime { equal } else { (equal / GENEROSITY).max(equal.min(2.0)) };
     let share = |end: Instant| now + end.saturating_duration_since(now).div_f64(shares);
@@ -174,24 +169,5 @@ impl Run<'_> {
             Outcome::GaveUp => Err(Error::GaveUp { problem: input.name() }),
             Outcome::Stopped(stop) => Err(Error::Stopped { subject: input.name(), stop }),
         }
-    }
-
-    fn review(&mut self, fuel: u64, observer: &mut Observer) -> Result<Review, Error> {
-        let started = Instant::now();
-        let sample = self.checkout.sample(&[])?;
-        let examples: Vec<Example> = sample.iter().map(|lesson| lesson.example()).collect();
-        // The problems that wait come first.
-        let budget = Budget::new(share_of_limits(self.settings, 2));
-        let options = self.settings.options(true);
-        let report = &mut |progress, _: &Knowledge| observer(Event::Progress(progress));
-        budget.within(fuel, || {
-            planning::review(self.domain, &examples, &mut self.knowledge, options, &budget, report);
-        });
-        Ok(Review {
-            problems: examples.len(),
-            knowledge: self.checkout.commit(&self.knowledge, &[])?.changes,
-            work: budget.work(),
-            seconds: started.elapsed().as_secs_f64(),
-        })
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use planning::Standing;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Result, params};
+use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 use utility::Record;
 
@@ -62,6 +63,18 @@ pub fn count(connection: &Connection, kind: &str, standing: Standing) -> Result<
     let count: i64 =
         connection.query_row(query, [kind, standing_name(standing)], |row| row.get(0))?;
     Ok(count as usize)
+}
+
+/// Puts the active ones among `ids` in reserve, and returns those.
+pub fn demote(
+    connection: &Connection,
+    ids: impl Iterator<Item = ItemId>,
+) -> Result<FxHashSet<ItemId>> {
+    let mut update = connection.prepare_cached(
+        "UPDATE items SET standing = 'reserve' WHERE kind = ? AND number = ? AND standing = 'active'",
+    )?;
+    let demote = |id: ItemId| Ok((update.execute((id.kind, id.number))? > 0).then_some(id));
+    ids.map(demote).filter_map(Result::transpose).collect()
 }
 
 /// The item with this key.
