@@ -92,7 +92,7 @@ impl Growth<'_> {
     /// The work of one retrieval, by size.
     fn lookup_cost(&self, retrieval: Retrieval) -> impl Fn(f64) -> f64 {
         let now = self.now;
-        let fit = |scale: fn(f64) -> f64| {
+        let fit = |scale: fn(f64) -> f64, steepest: f64| {
             let seen = self.earlier.iter().filter(|it| it.lookups > 0.0);
             let offsets = seen.map(|it| (scale(it.size) - scale(now.size), it.lookup - now.lookup));
             let spread: f64 = offsets.clone().map(|(x, _)| x * x).sum();
@@ -100,9 +100,13 @@ impl Growth<'_> {
                 0.0 => ratio(now.lookup, scale(now.size)),
                 _ => (offsets.clone().map(|(x, y)| x * y).sum::<f64>() / spread).max(0.0),
             };
+            let slope = slope.min(steepest);
             (offsets.map(|(x, y)| (y - slope * x).powi(2)).sum::<f64>(), slope, scale)
         };
-        let (linear, logarithmic) = (fit(|size| size), fit(f64::ln));
+        let linear = fit(|size| size, f64::INFINITY);
+        // A steeper logarithm would give the first item a negative cost. It can fit a few noisy
+        // points of a line, and would then promise that the library never swamps.
+        let logarithmic = fit(f64::ln, ratio(now.lookup, now.size.ln()));
         let is_logarithmic = retrieval == Retrieval::Indexed && logarithmic.0 < linear.0;
         let (_, slope, scale) = if is_logarithmic { logarithmic } else { linear };
         let attention = self.library.attention.filter(|_| retrieval == Retrieval::Indexed);
@@ -129,5 +133,27 @@ impl Growth<'_> {
         let mut sizes = sizes.take_while(|size| (1.0..HORIZON).contains(size));
         let crossing = sizes.find(|&size| pays(size) != pays_now);
         crossing.map(|size| size.round() as u64).or((!pays_now).then_some(0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// When an index swamps whose lookups cost this much with 8, 16, 32, 48 and 64 items.
+    fn swamps_at(costs: [f64; 5]) -> Option<u64> {
+        let observe = |(size, lookup)| Observation { size, search: 1e3, lookups: 1.0, lookup };
+        let seen: Vec<_> =
+            [8.0, 16.0, 32.0, 48.0, 64.0].into_iter().zip(costs).map(observe).collect();
+        let library = Library { name: "", module: "", cadence: Cadence::Once, attention: None };
+        let (now, earlier) = (seen[4], &seen[..4]);
+        let growth = Growth { library, unguided: 1e4, irreducible: 1.0, now, earlier };
+        growth.threshold(Retrieval::Indexed, true).swamps_at
+    }
+
+    #[test]
+    fn a_bent_line_is_not_taken_for_a_logarithm() {
+        assert_eq!(swamps_at([300.0, 400.0, 500.0, 558.0, 600.0]), None);
+        assert!(swamps_at([50.0, 200.0, 400.0, 480.0, 520.0]).is_some_and(|size| size < 2_000));
     }
 }
