@@ -2,6 +2,7 @@
 //! that it is to show hold.
 
 mod funes;
+mod swamping;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -14,6 +15,8 @@ use web::Chart;
 enum Experiment {
     /// Markovitch & Scott: macros help, then swamp, and forgetting at random cures that
     Funes,
+    /// Francis & Ram: retrieval swamps control rules and cases, and `audit` predicts when
+    Swamping(swamping::Options),
 }
 
 /// What an experiment found, beside the tables that it printed.
@@ -33,6 +36,7 @@ struct Claim {
 fn main() -> ExitCode {
     let Findings { figure: (name, chart), claims } = match Experiment::parse() {
         Experiment::Funes => funes::run(),
+        Experiment::Swamping(options) => swamping::run(options),
     };
     println!();
     for Claim { text, holds } in &claims {
