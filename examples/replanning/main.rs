@@ -67,27 +67,32 @@ fn main() -> Outcome<()> {
         let run = arguments.solve(number, &mut memory, &Settings::default())?;
         pairs.push((scratch, run.ok_or("a problem that search solves was not solved")?));
     }
-    println!("change        problems  by cases  scratch s  memory s  faster  steps   cost");
+    println!("change        problems  by cases  scratch s  memory s  faster  median  steps   cost");
     let groups = pairs.iter().into_group_map_by(|(scratch, _)| &scratch.change);
     groups.iter().sorted_by_key(|(name, _)| *name).for_each(|(name, pairs)| print_row(name, pairs));
     print_row("all changed", &pairs[1..].iter().collect_vec());
     Ok(())
 }
 
-/// Times are totals. Steps and cost are the memory's totals over those from scratch.
+/// Times are totals, and the median is that of the problems' own speed-ups. Steps and cost are the
+/// memory's totals over those from scratch.
 fn print_row(name: &str, pairs: &[&(Run, Run)]) {
     let totals = |of: fn(&Run) -> f64| {
         pairs.iter().fold((0.0, 0.0), |sum, it| (sum.0 + of(&it.0), sum.1 + of(&it.1)))
     };
     let ratio = |(scratch, memory): (f64, f64)| memory / scratch;
     let seconds = totals(|run| run.seconds);
+    let gains = pairs.iter().map(|(scratch, memory)| scratch.seconds / memory.seconds);
+    let gains = gains.sorted_by(f64::total_cmp).collect_vec();
+    let middle = [gains.len().saturating_sub(1) / 2, gains.len() / 2];
     println!(
-        "{name:<12} {:>9} {:>9} {:>10.2} {:>9.3} {:>6.1}× {:>5.2}× {:>5.2}×",
+        "{name:<12} {:>9} {:>9} {:>10.2} {:>9.3} {:>6.1}× {:>6.1}× {:>5.2}× {:>5.2}×",
         pairs.len(),
         totals(|run| run.is_by_cases.into()).1,
         seconds.0,
         seconds.1,
         1.0 / ratio(seconds),
+        middle.iter().filter_map(|&it| gains.get(it)).sum::<f64>() / 2.0,
         ratio(totals(|run| run.plan.lines().filter(|it| it.starts_with('(')).count() as f64)),
         ratio(totals(|run| run.cost)),
     );
