@@ -6,7 +6,7 @@ use fastrand::Rng;
 use pddl::Plan;
 use utility::Budget;
 
-pub use self::elimination::{drop_unsupporting, eliminate};
+pub use self::elimination::{drop_unsupporting, eliminate, eliminate_in};
 use crate::achieve::{Ledger, Repertoire};
 use crate::attempt::{Tactics, attempt};
 use crate::world::World;

@@ -17,9 +17,8 @@ use self::guided::GuidedSolver;
 pub use self::portfolio::{Effort, Portfolio, Solver};
 use self::skills::SkillSolver;
 use crate::ground::Grounding;
-use crate::improve::eliminate;
+use crate::improve::eliminate_in;
 use crate::search::{Planner, Status};
-use crate::world::World;
 use crate::{Knowledge, Options, Outcome};
 
 /// The least work in a turn. Search solves a small problem within it.
@@ -156,8 +155,7 @@ impl<'a> Race<'a> {
 
 /// `plan` without the steps that it does not need.
 pub fn shorten(brief: Brief, plan: Plan) -> Plan {
-    let Some(mut world) = World::new(brief.domain, brief.problem) else { return plan };
-    eliminate(&mut world, plan, brief.budget)
+    eliminate_in(brief.domain, brief.problem, plan, brief.budget)
 }
 
 impl From<Status> for Turn {
