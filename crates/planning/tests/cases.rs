@@ -221,3 +221,22 @@ fn a_problem_that_a_change_made_unsolvable_is_proved_so() {
     let outcome = solve(&domain, &problem, "day", &mut knowledge, Options::default(), &budget);
     assert!(matches!(outcome, Outcome::Unsolvable { .. }), "{outcome:?}");
 }
+
+#[test]
+fn crates_that_can_stand_in_for_each_other_are_all_delivered_round_a_closed_canal() {
+    let domain = domain();
+    let mut harbour = Harbour::new(&mut Rng::with_seed(5));
+    harbour.canals.truncate(QUAYS);
+    harbour.canals.push([0, QUAYS / 2]);
+    harbour.crates.fill((0, Some(QUAYS / 2)));
+    let mut knowledge = Knowledge::default();
+    with_cases(&domain, &harbour.problem(&domain), &mut knowledge);
+    harbour.canals.pop();
+    let (case, problem) = (knowledge.cases.remove(0).content, harbour.problem(&domain));
+    let budget = Budget::default();
+    let found = Probe::new(&domain, &problem, &budget).nearest(&domain, &[(0, &case)], &budget);
+    let mut adaptation =
+        Adaptation::new(Grounding::new(&domain, &problem), case, found.unwrap().mapping);
+    let plan = adaptation.advance(&budget).flatten().unwrap().plan();
+    assert!(validate(&domain, &problem, &plan).is_ok());
+}

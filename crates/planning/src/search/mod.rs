@@ -58,6 +58,7 @@ pub(crate) use novelty::Novelty;
 pub use pattern::StepPattern;
 pub(crate) use pattern::variable_for;
 pub use planner::{Planner, Status};
+pub(crate) use relaxed_plan::RelaxedPlan;
 pub use space::{Heuristic, NodeId, Space, Visit};
 pub use task_space::{GroundSpace, StateId, TaskSpace};
 pub use trace::Trace;
