@@ -55,103 +55,17 @@ pub fn learn(
     budget: &Budget,
     report: &mut dyn FnMut(Progress, &Knowledge),
 ) {
+    let mut course = Course::new(domain, examples, options, budget, report);
     if options.kinds.contains(Kind::Skills) {
-        learn_skills(domain, examples, knowledge, options, budget, report);
+        course.acquire_skills(knowledge);
+        course.review_rules(knowledge);
+        if course.rehearse(knowledge) {
+            course.review_rules(knowledge);
+        }
+        demote_idle_skills(knowledge);
     }
     retain_given(domain, examples, knowledge, options, budget);
-    guidance::review(domain, &by_size(examples), knowledge, options, budget, report);
-}
-
-fn learn_skills(
-    domain: &Domain,
-    examples: &[Example],
-    knowledge: &mut Knowledge,
-    options: Options,
-    budget: &Budget,
-    report: &mut dyn FnMut(Progress, &Knowledge),
-) {
-    let examples = by_size(examples);
-    let mut lessons = Lessons::default();
-    let mut random = Rng::with_seed(options.seed);
-
-    for example in examples.iter().take_while(|_| !budget.is_spent()) {
-        if let Some(plan) = example.plan
-            && let Some(mut world) = World::new(domain, example.problem)
-        {
-            let origin = format!("the plan given for {}", example.source);
-            study(&mut world, plan, 0, &origin, &mut lessons, budget);
-            lessons.retain_in(knowledge);
-        }
-    }
-
-    let spread = |it: usize| it * it * examples.len() / (PRACTICE_PROBLEMS * PRACTICE_PROBLEMS);
-    let practice =
-        (0..PRACTICE_PROBLEMS).map(spread).dedup().filter_map(|it| examples.get(it)).collect_vec();
-    let searches = (PRACTICE_SEARCHES / practice.len().max(1)).min(PRACTICE_PROBLEMS);
-    for (done, example) in practice.iter().enumerate().take_while(|_| !budget.is_spent()) {
-        report(Progress { stage: "practising", done, total: practice.len() }, knowledge);
-        let Some(mut world) = World::new(domain, example.problem) else { continue };
-        let origin = format!("practice on {}", example.source);
-        practise(&mut world, (searches, PRACTICE_FUEL), &origin, &mut lessons, &mut random, budget);
-        lessons.retain_in(knowledge);
-    }
-
-    review_rules(domain, &examples, knowledge, options, budget, report);
-    if rehearse(domain, &examples, knowledge, options, budget, report) {
-        review_rules(domain, &examples, knowledge, options, budget, report);
-    }
-    demote_idle_skills(knowledge);
-}
-
-/// A skill that training did not need may be needed later, so it is demoted and not deleted.
-fn demote_idle_skills(Knowledge { skills, .. }: &mut Knowledge) {
-    let served = skills
-        .iter()
-        .filter(|it| it.record.used > 0)
-        .map(|it| it.content.head.predicate)
-        .collect_vec();
-    for Item { content, record, standing, .. } in skills {
-        if record.used == 0
-            && content.steps.len() >= LONG_SKILL
-            && served.contains(&content.head.predicate)
-        {
-            *standing = Standing::Reserve.max(*standing);
-        }
-    }
-}
-
-/// Solves the examples, which gives the items their records, and lets search teach where skills
-/// fail. Says whether there are new skills.
-fn rehearse(
-    domain: &Domain,
-    examples: &[Example],
-    knowledge: &mut Knowledge,
-    options: Options,
-    budget: &Budget,
-    report: &mut dyn FnMut(Progress, &Knowledge),
-) -> bool {
-    let known = knowledge.skills.len();
-    let options = Options { retain: true, ..options };
-    let mut failures = 0;
-    for (done, Example { problem, source, .. }) in examples.iter().enumerate() {
-        if failures == TEACHING_PROBLEMS || budget.is_spent() {
-            break;
-        }
-        report(Progress { stage: "solving", done, total: examples.len() }, knowledge);
-        let mut race = Race::new(Brief { domain, problem, source, options, budget });
-        let (finish, work) =
-            budget.measure(|| budget.within(TEACHING_FUEL, || race.run(knowledge)));
-        failures += usize::from(!matches!(finish, Ok((_, Solver::Skills))));
-        if let Ok((plan, solver)) = finish {
-            let plan = if solver == Solver::Skills {
-                plan
-            } else {
-                budget.within(work, || race.improve(plan, solver))
-            };
-            race.retain(&Solved { plan: &plan, solver, work }, knowledge);
-        }
-    }
-    knowledge.skills.len() > known
+    course.review_search(knowledge);
 }
 
 /// Measures on `examples` which control rules and macros pay, and makes those the active ones.
@@ -163,37 +77,126 @@ pub fn review(
     budget: &Budget,
     report: &mut dyn FnMut(Progress, &Knowledge),
 ) {
-    review_rules(domain, examples, knowledge, options, budget, report);
-    guidance::review(domain, &by_size(examples), knowledge, options, budget, report);
+    let mut course = Course::new(domain, examples, options, budget, report);
+    course.review_rules(knowledge);
+    course.review_search(knowledge);
 }
 
-fn review_rules(
-    domain: &Domain,
-    examples: &[Example],
-    knowledge: &mut Knowledge,
+/// What all stages of learning share.
+struct Course<'a> {
+    domain: &'a Domain,
+    /// From small to large.
+    examples: Vec<Example<'a>>,
     options: Options,
-    budget: &Budget,
-    report: &mut dyn FnMut(Progress, &Knowledge),
-) {
-    if !options.kinds.contains(Kind::Rules) || budget.is_spent() {
-        return;
-    }
-    let largest = by_size(examples).into_iter().rev().take(REVIEW_PROBLEMS);
-    let mut worlds =
-        largest.filter_map(|example| World::new(domain, example.problem)).collect_vec();
-    if worlds.is_empty() {
-        return;
-    }
-    let trials = FEWEST_TRIALS.next_multiple_of(worlds.len());
-    let mut selection = Selection::new(&mut worlds, trials, knowledge, options.seed, budget);
-    let mut report =
-        |done, total| report(Progress { stage: "measuring rules", done, total }, knowledge);
-    budget.within(REVIEW_FUEL, || selection.run(&mut worlds, budget, &mut report));
-    let plural = if worlds.len() == 1 { "" } else { "s" };
-    selection.retain_in(knowledge, &format!("trials on {} problem{plural}", worlds.len()));
+    budget: &'a Budget,
+    report: &'a mut dyn FnMut(Progress, &Knowledge),
 }
 
-fn by_size<'a>(examples: &[Example<'a>]) -> Vec<Example<'a>> {
-    let size = |it: &Example| (it.problem.goal.conjuncts().len(), it.problem.init.len());
-    examples.iter().copied().sorted_by_key(size).collect()
+impl<'a> Course<'a> {
+    fn new(
+        domain: &'a Domain,
+        examples: &[Example<'a>],
+        options: Options,
+        budget: &'a Budget,
+        report: &'a mut dyn FnMut(Progress, &Knowledge),
+    ) -> Self {
+        let size = |it: &Example| (it.problem.goal.conjuncts().len(), it.problem.init.len());
+        let examples = examples.iter().copied().sorted_by_key(size).collect();
+        Self { domain, examples, options, budget, report }
+    }
+
+    /// Studies the given plans, and then practises.
+    fn acquire_skills(&mut self, knowledge: &mut Knowledge) {
+        let Self { domain, ref examples, options, budget, ref mut report } = *self;
+        let mut lessons = Lessons::default();
+        for example in examples.iter().take_while(|_| !budget.is_spent()) {
+            if let Some(plan) = example.plan
+                && let Some(mut world) = World::new(domain, example.problem)
+            {
+                let origin = format!("the plan given for {}", example.source);
+                study(&mut world, plan, 0, &origin, &mut lessons, budget);
+                lessons.retain_in(knowledge);
+            }
+        }
+
+        let spread = |it: usize| it * it * examples.len() / (PRACTICE_PROBLEMS * PRACTICE_PROBLEMS);
+        let chosen = (0..PRACTICE_PROBLEMS).map(spread).dedup();
+        let chosen = chosen.filter_map(|it| examples.get(it)).collect_vec();
+        let searches = (PRACTICE_SEARCHES / chosen.len().max(1)).min(PRACTICE_PROBLEMS);
+        let (effort, mut random) = ((searches, PRACTICE_FUEL), Rng::with_seed(options.seed));
+        for (done, example) in chosen.iter().enumerate().take_while(|_| !budget.is_spent()) {
+            report(Progress { stage: "practising", done, total: chosen.len() }, knowledge);
+            let Some(mut world) = World::new(domain, example.problem) else { continue };
+            let origin = format!("practice on {}", example.source);
+            practise(&mut world, effort, &origin, &mut lessons, &mut random, budget);
+            lessons.retain_in(knowledge);
+        }
+    }
+
+    /// Solves the examples, which gives the items their records, and lets search teach where
+    /// skills fail. Says whether there are new skills.
+    fn rehearse(&mut self, knowledge: &mut Knowledge) -> bool {
+        let Self { domain, ref examples, budget, .. } = *self;
+        let options = Options { retain: true, ..self.options };
+        let (known, mut failures) = (knowledge.skills.len(), 0);
+        for (done, Example { problem, source, .. }) in examples.iter().enumerate() {
+            if failures == TEACHING_PROBLEMS || budget.is_spent() {
+                break;
+            }
+            (self.report)(Progress { stage: "solving", done, total: examples.len() }, knowledge);
+            let mut race = Race::new(Brief { domain, problem, source, options, budget });
+            let (finish, work) =
+                budget.measure(|| budget.within(TEACHING_FUEL, || race.run(knowledge)));
+            failures += usize::from(!matches!(finish, Ok((_, Solver::Skills))));
+            if let Ok((mut plan, solver)) = finish {
+                if solver != Solver::Skills {
+                    plan = budget.within(work, || race.improve(plan, solver));
+                }
+                race.retain(&Solved { plan: &plan, solver, work }, knowledge);
+            }
+        }
+        knowledge.skills.len() > known
+    }
+
+    fn review_rules(&mut self, knowledge: &mut Knowledge) {
+        let Self { domain, ref examples, options, budget, ref mut report } = *self;
+        let is_wanted =
+            [Kind::Skills, Kind::Rules].into_iter().all(|it| options.kinds.contains(it));
+        let largest =
+            examples.iter().rev().take(REVIEW_PROBLEMS).filter(|_| is_wanted && !budget.is_spent());
+        let mut worlds = largest.filter_map(|it| World::new(domain, it.problem)).collect_vec();
+        if worlds.is_empty() {
+            return;
+        }
+        let trials = FEWEST_TRIALS.next_multiple_of(worlds.len());
+        let mut selection = Selection::new(&mut worlds, trials, knowledge, options.seed, budget);
+        let mut report =
+            |done, total| report(Progress { stage: "measuring rules", done, total }, knowledge);
+        budget.within(REVIEW_FUEL, || selection.run(&mut worlds, budget, &mut report));
+        let plural = if worlds.len() == 1 { "" } else { "s" };
+        selection.retain_in(knowledge, &format!("trials on {} problem{plural}", worlds.len()));
+    }
+
+    fn review_search(&mut self, knowledge: &mut Knowledge) {
+        guidance::review(
+            self.domain,
+            &self.examples,
+            knowledge,
+            self.options,
+            self.budget,
+            self.report,
+        );
+    }
+}
+
+/// A skill that training did not need may be needed later, so it is demoted and not deleted.
+fn demote_idle_skills(Knowledge { skills, .. }: &mut Knowledge) {
+    let used = skills.iter().filter(|it| it.record.used > 0);
+    let served = used.map(|it| it.content.head.predicate).collect_vec();
+    for Item { content, record, standing, .. } in skills {
+        let is_idle = record.used == 0 && served.contains(&content.head.predicate);
+        if is_idle && content.steps.len() >= LONG_SKILL {
+            *standing = Standing::Reserve.max(*standing);
+        }
+    }
 }

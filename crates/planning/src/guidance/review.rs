@@ -89,8 +89,11 @@ fn is_called_for(knowledge: &Knowledge, kinds: Kinds) -> bool {
     let portfolio = &knowledge.portfolio;
     let problems = Solver::ALL.map(|it| portfolio[it].tried).into_iter().max().unwrap_or(0);
     let settled = portfolio[Solver::Skills].won + portfolio[Solver::Cases].won;
+    // The first problem or two of a stream go to search before there are any skills.
+    let is_unsettled = problems - settled >= FEWEST_SAMPLES as i64
+        && (settled as f64) < SETTLED_SHARE * problems as f64;
     (kinds.contains(Kind::Macros) || kinds.contains(Kind::Rules))
-        && (!kinds.contains(Kind::Skills) || (settled as f64) < SETTLED_SHARE * problems as f64)
+        && (!kinds.contains(Kind::Skills) || is_unsettled)
 }
 
 fn trace<'a>(sample: &Sample<'a>, options: Options, budget: &Budget) -> Option<Trace<'a>> {
