@@ -113,7 +113,7 @@ pub struct Validate {
 
 #[derive(Debug, Args)]
 pub struct Effort {
-    /// The kinds of knowledge to use and to learn: all, none, or a list such as skills,rules
+    /// The kinds of knowledge to use and to learn: all, none, or a list of skills, rules, macros and cases
     #[arg(long, value_name = "KINDS", default_value = "all", value_parser = parse_kinds)]
     pub knowledge: Kinds,
     /// End the whole process within this time, with the best result so far

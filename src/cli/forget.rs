@@ -71,6 +71,13 @@ pub fn run(
         let forgotten = memory.forget(choice, fate, &settings, |event| terminal.relay(&event))?;
         terminal.json(&forgotten);
         print(&forgotten, terminal);
+        let in_use: usize = forgotten.holds.iter().map(|it| it.active + it.reserve).sum();
+        let left = in_use.saturating_sub(if forgotten.dry_run { forgotten.items.len() } else { 0 });
+        if keep.is_some_and(|keep| left > keep) {
+            terminal.remark(&format!(
+                "note: that leaves {left} in use, which is more than --keep asks for"
+            ));
+        }
     }
     watchdog.settle(Status::Done);
     Ok(Status::Done)
@@ -99,6 +106,9 @@ fn print(forgotten: &Forgotten, terminal: &mut Terminal) {
     if !dry_run {
         terminal.line(&format!("\nThe memory holds {}.", words::holdings(holds)));
     }
+    if *fate == Fate::Erased && !dry_run {
+        terminal.remark("note: the memory's sample of problems is not erased");
+    }
     if *fate == Fate::Retired && !dry_run && !items.is_empty() {
         terminal.remark("`seasoned forget --undo` brings them back.");
     }
@@ -124,7 +134,7 @@ fn print_evidence(evidence: &Forgetting, terminal: &mut Terminal) {
         }
         _ if *spared == 0 => {}
         Some(_) => terminal.line(&format!(
-            "Kept {spared_items} that the policy chose, as the check failed without them; --force overrules it."
+            "The policy would have retired {spared_items} more, but the check failed; --force overrules it."
         )),
         None => terminal.line(&format!("Kept {spared_items}, as a limit came before the check.")),
     }

@@ -134,3 +134,25 @@ fn bad_requests_are_refused_by_name() {
     assert_eq!(standings(&scratch), before);
     assert!(!scratch.path("none.mem").exists());
 }
+
+#[test]
+fn a_problem_is_not_measured_on_its_own_correction() {
+    let scratch = greenhouse();
+    scratch.run("solve domain.pddl 3.pddl --plan-file plan").exits(0);
+    scratch.run("correct domain.pddl 3.pddl plan -m g.mem").exits(0);
+    let audit = scratch.run("audit 3.pddl -m g.mem --knowledge cases").exits(0);
+    audit.prints("1 irrelevant");
+}
+
+#[test]
+fn an_id_is_never_used_again_and_an_item_is_retired_once() {
+    let scratch = greenhouse();
+    scratch.run("solve domain.pddl 3.pddl --plan-file plan").exits(0);
+    scratch.run("correct domain.pddl 3.pddl plan -m g.mem").exits(0);
+    scratch.run("forget -m g.mem --item case-1").exits(0).prints("Retired 1 case");
+    scratch.run("forget -m g.mem --item case-1").exits(0).prints("Retired nothing");
+    scratch.run("forget -m g.mem --knowledge macros --erase").exits(0);
+    scratch.run("forget -m g.mem --item case-1 --erase").exits(0).prints("Erased 1 case");
+    scratch.run("correct domain.pddl 3.pddl plan -m g.mem").exits(0);
+    scratch.run("show case-2 -m g.mem").exits(0);
+}

@@ -1,7 +1,8 @@
 //! The planner as [`utility`] sees it: sample problems, solved with some of the items.
 //!
 //! A trial does what a frozen memory that held only those items would do, working set included,
-//! except that it makes do with what is known: practice would hide the loss of an item.
+//! except that it makes do with what is known: practice would hide the loss of an item. So would
+//! the problem's own case, which is left out.
 
 use std::cmp::Reverse;
 
@@ -130,9 +131,13 @@ impl<'a> Trials<'a> {
         let library = self.inventory.libraries.iter().take_while(|it| it.name != T::NOUN).count();
         let keys = self.cues[problem][library].iter().cartesian_product(Standing::ALL);
         let queues = keys.map(|(&cue, standing)| &self.queues[&(library, cue, standing)]);
-        let items = queues.flat_map(|queue| &queue.in_view).copied().sorted().dedup().collect_vec();
-        let copy = |&item: &usize| T::list(self.knowledge)[self.slots[item].position].clone();
-        *T::list_mut(view) = items.iter().map(copy).collect();
+        let mut items =
+            queues.flat_map(|queue| &queue.in_view).copied().sorted().dedup().collect_vec();
+        let entry = |item: usize| &T::list(self.knowledge)[self.slots[item].position];
+        // A case's first cue names its own problem, which it would answer by rote.
+        let own = self.cues[problem][library].first();
+        items.retain(|&item| T::KIND != Kind::Cases || entry(item).content.cues().first() != own);
+        *T::list_mut(view) = items.iter().map(|&item| entry(item).clone()).collect();
         items
     }
 }

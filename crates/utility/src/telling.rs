@@ -31,14 +31,25 @@ impl<Id: Display> Audit<Id> {
         let (with, without) = (self.with.cost.mean, self.without.cost.mean);
         let quantity = self.metric.quantity();
         let bound = if self.utility.at_least { "at least " } else { "" };
+        let pays = if self.utility.at_least || self.utility.is_significant() {
+            "pays"
+        } else {
+            "seems to pay"
+        };
         if self.with.items == 0 {
             "There is no knowledge to audit yet.".to_owned()
         } else if self.metric == Metric::Size {
             format!("The knowledge has a size of {}.", amount(with))
         } else if with > 0.0 && without >= FACTOR * with {
-            format!("The knowledge pays: {bound}{} times less {quantity}.", amount(without / with))
+            format!(
+                "The knowledge {pays}: {bound}{} times less {quantity}.",
+                amount(without / with)
+            )
         } else if with < without {
-            format!("The knowledge pays: {bound}{} less {quantity}.", percent(1.0 - with / without))
+            format!(
+                "The knowledge {pays}: {bound}{} less {quantity}.",
+                percent(1.0 - with / without)
+            )
         } else if with > without && without > 0.0 {
             format!(
                 "The knowledge does not pay: {} more {quantity}.",
@@ -55,8 +66,10 @@ impl<Id: Display> Audit<Id> {
             (count(self.problems, "problem"), self.metric.show_estimate(self.utility));
         let mut notes =
             vec![format!("Measured on {problems}, where its utility is {utility} a problem.")];
-        if !self.utility.is_significant() && !self.utility.at_least {
-            notes.push("That sample cannot tell it from zero.".to_owned());
+        if self.metric == Metric::Size {
+            notes = vec![format!("Measured on {problems}.")];
+        } else if !self.utility.is_significant() && !self.utility.at_least {
+            notes.push("That sample is too small to be sure.".to_owned());
         }
         if let Some(Dear { problems, with, without }) = self.dear {
             let solved = |it: Performance| problems - it.failures;

@@ -6,6 +6,8 @@
 use pddl::{Domain, Problem, Source};
 use planning::{Content, Kinds, Knowledge, Portfolio, for_each_content};
 
+use rusqlite::Connection;
+
 use super::reading::{Lesson, parse_stored};
 use super::report::Changes;
 use super::shelf::{AnyShelf, Shelf};
@@ -13,7 +15,7 @@ use super::vocabulary::Vocabulary;
 use crate::event::Observer;
 use crate::store::domains::{self, Version};
 use crate::store::problems::{self, Sighting};
-use crate::store::{Fault, Store, solvers};
+use crate::store::{Fault, Store, items, solvers};
 use crate::{Error, Event, Notice, Refusal};
 
 /// Ties the planner's [`Knowledge`] to the file. It is of no use after one of its calls has failed.
@@ -69,8 +71,7 @@ impl<'a> Checkout<'a> {
         checkout.retrieve(None, &mut knowledge)?;
 
         if is_edited && kinds != Kinds::NONE {
-            let counts = checkout.shelves.iter().map(|shelf| shelf.census());
-            let (kept, retired) = counts.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+            let (kept, retired) = checkout.store.read(|it| survivors(it, &checkout.vocabulary))?;
             observer(Event::Notice(Notice::DomainEdited { kept, retired }));
         }
         Ok((checkout, knowledge))
@@ -151,6 +152,17 @@ impl<'a> Checkout<'a> {
         };
         Ok(sources.into_iter().filter_map(read).collect())
     }
+}
+
+/// How many of all the items hold in this version of the domain, and how many do not.
+fn survivors(connection: &Connection, vocabulary: &Vocabulary) -> Result<(usize, usize), Fault> {
+    let (mut kept, mut all) = (0, 0);
+    for_each_content!(T => {
+        let rows = items::all(connection, T::NOUN)?;
+        all += rows.len();
+        kept += Shelf::<T>::of(rows, vocabulary)?.items.len();
+    });
+    Ok((kept, all - kept))
 }
 
 /// A domain that has nothing to do with the memory's is the user's slip, not an edit.

@@ -54,7 +54,13 @@ impl Examination {
                 done,
                 total: inputs.problems.len(),
             }));
-            problems.push(read_problem(&domain, input, observer)?.0);
+            match read_problem(&domain, input, observer) {
+                Ok((problem, _)) => problems.push(problem),
+                Err(error) if problems.is_empty() && done + 1 == inputs.problems.len() => {
+                    return Err(error);
+                }
+                Err(error) => observer(Event::Skipped(&error)),
+            }
         }
         if problems.is_empty() {
             problems.extend(checkout.sample(&[])?.into_iter().map(|lesson| lesson.problem));

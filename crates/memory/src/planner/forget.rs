@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use itertools::Itertools;
+use planning::{Content, for_each_content};
 use serde::Serialize;
 use utility::{Budget, Forgetting, Inquiry, Metric, Request};
 
@@ -90,7 +91,7 @@ pub fn forget(
 ) -> Result<Forgotten, Error> {
     let mut job = Job::new(store, settings)?;
     let (mut items, evidence) = match choice {
-        Choice::Named(names) => (job.look_up(names)?, None),
+        Choice::Named(names) => (job.look_up(names, fate)?, None),
         Choice::Measured { inputs, request, metric } => {
             let (items, evidence) =
                 job.measure(inputs, request, inquiry(metric, settings), observer)?;
@@ -98,7 +99,8 @@ pub fn forget(
         }
     };
     if fate == Fate::Erased && evidence.is_some() {
-        let earlier = job.roll(true)?.into_iter();
+        let nouns = for_each_content!(T => settings.kinds.contains(T::KIND).then_some(T::NOUN));
+        let earlier = job.roll(true)?.into_iter().filter(|id| nouns.contains(&Some(id.kind)));
         items.extend(earlier.map(|id| Retirement { id, reason: "retired earlier".to_owned() }));
     }
     job.carry_out(items, evidence, fate)
@@ -159,15 +161,19 @@ impl<'a> Job<'a> {
         self.store.read(|connection| Ok(identify(retirements::roll(connection, retired)?)))
     }
 
-    fn look_up(&mut self, names: &[String]) -> Result<Vec<Retirement>, Error> {
-        let all = [self.roll(false)?, self.roll(true)?].concat();
+    /// The named items, but for those that have met this `fate` already.
+    fn look_up(&mut self, names: &[String], fate: Fate) -> Result<Vec<Retirement>, Error> {
+        let retired = self.roll(true)?;
+        let all = [self.roll(false)?, retired.clone()].concat();
         let find = |name: &String| {
             let id = all.iter().find(|id| name.eq_ignore_ascii_case(&id.to_string()));
             id.copied().ok_or_else(|| Error::UnknownItem { item: name.clone() })
         };
         let ids: Vec<_> = names.iter().map(find).try_collect()?;
         let retirement = |id| Retirement { id, reason: "named by the user".to_owned() };
-        Ok(ids.into_iter().unique().map(retirement).collect())
+        let ids =
+            ids.into_iter().unique().filter(|id| fate == Fate::Erased || !retired.contains(id));
+        Ok(ids.map(retirement).collect())
     }
 
     fn measure(

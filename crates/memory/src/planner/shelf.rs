@@ -47,9 +47,6 @@ pub trait AnyShelf: Debug {
 
     /// Makes the planner's list equal the shelf again, and notes how it differed.
     fn restore(&self, knowledge: &mut Knowledge, changes: &mut Changes);
-
-    /// How many of the rows retrieved hold in this version of the domain, and how many do not.
-    fn census(&self) -> (usize, usize);
 }
 
 /// A copy of the planner's list of items, in the same order, and their ids.
@@ -57,15 +54,14 @@ pub trait AnyShelf: Debug {
 pub struct Shelf<T> {
     pub items: Vec<Item<T>>,
     pub ids: Vec<ItemId>,
-    /// How many more rows there are, which do not hold in this version of the domain.
-    outdated: usize,
+
     /// The cues that it was retrieved by, and how many items they brought.
     retrieved: (Vec<Cue>, usize),
 }
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), ids: Vec::new(), outdated: 0, retrieved: Default::default() }
+        Self { items: Vec::new(), ids: Vec::new(), retrieved: Default::default() }
     }
 }
 
@@ -74,10 +70,7 @@ impl<T: Storable> Shelf<T> {
     pub fn of(rows: Vec<Row>, vocabulary: &Vocabulary) -> Result<Self, Fault> {
         let mut shelf = Self::default();
         for row in rows {
-            let Some(content) = T::from_row(&row, vocabulary)? else {
-                shelf.outdated += 1;
-                continue;
-            };
+            let Some(content) = T::from_row(&row, vocabulary)? else { continue };
             let Row { id, origin, record, standing, .. } = row;
             shelf.items.push(Item { content, origin, record, standing });
             shelf.ids.push(id);
@@ -167,10 +160,6 @@ impl<T: Storable + Debug> AnyShelf for Shelf<T> {
 
     fn expire(&mut self) {
         self.retrieved.0.clear();
-    }
-
-    fn census(&self) -> (usize, usize) {
-        (self.items.len(), self.outdated)
     }
 }
 

@@ -48,17 +48,18 @@ pub fn has_specific(connection: &Connection, kind: &str) -> Result<bool> {
     connection.prepare_cached("SELECT 1 FROM cues WHERE kind = ? AND cue > 0")?.exists([kind])
 }
 
-/// If `newcomer` is one more than `capacity`, deletes the other item of its kind that has least
-/// claim: a retired one if possible, and then the oldest of the lowest priority.
+/// If `newcomer` is one more than `capacity`, deletes the oldest item of its kind of the lowest
+/// priority. Retired items neither count nor go, so that their retirement can be undone.
 pub fn make_room(connection: &Connection, newcomer: ItemId, capacity: usize) -> Result<()> {
     let ItemId { kind, number } = newcomer;
-    let mut beyond =
-        connection.prepare_cached("SELECT 1 FROM items WHERE kind = ? LIMIT 1 OFFSET ?")?;
+    let mut beyond = connection.prepare_cached(
+        "SELECT 1 FROM items WHERE kind = ? AND standing != 'retired' LIMIT 1 OFFSET ?",
+    )?;
     if beyond.exists((kind, capacity as i64))? {
         let mut delete = connection.prepare_cached(
             "DELETE FROM items WHERE kind = ?1 AND number = (
                 SELECT number FROM cues WHERE kind = ?1 AND number != ?2 AND priority != ?3
-                ORDER BY standing != 'retired', priority, number LIMIT 1)",
+                AND standing != 'retired' ORDER BY priority, number LIMIT 1)",
         )?;
         delete.execute((kind, number, PINNED))?;
     }

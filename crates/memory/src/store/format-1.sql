@@ -22,6 +22,17 @@ CREATE TABLE items (
     UNIQUE (kind, key)
 ) STRICT;
 
+-- The greatest number that each kind has had, so that the id of a deleted item is never used again.
+CREATE TABLE last_numbers (
+    kind   TEXT PRIMARY KEY,
+    number INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER numbers_follow_items AFTER INSERT ON items BEGIN
+    INSERT INTO last_numbers VALUES (new.kind, new.number)
+    ON CONFLICT DO UPDATE SET number = max(number, new.number);
+END;
+
 -- The index through which a problem's working set is retrieved.
 CREATE TABLE cues (
     kind     TEXT NOT NULL,

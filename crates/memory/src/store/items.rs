@@ -85,7 +85,7 @@ pub fn find(connection: &Connection, kind: &'static str, key: &str) -> Result<Op
 
 /// The id that the next item of this kind gets.
 pub fn next_id(connection: &Connection, kind: &'static str) -> Result<ItemId> {
-    let query = "SELECT coalesce(max(number), 0) + 1 FROM items WHERE kind = ?";
+    let query = "SELECT coalesce(max(number), 0) + 1 FROM last_numbers WHERE kind = ?";
     Ok(ItemId {
         kind,
         number: connection.prepare_cached(query)?.query_row([kind], |row| row.get(0))?,

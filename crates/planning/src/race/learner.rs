@@ -113,8 +113,11 @@ impl<'a> Learner<'a> {
         None
     }
 
+    /// Whether it has a skill, or a goal that a route might reach.
     fn has_means(&self, knowledge: &Knowledge) -> bool {
-        !knowledge.skills.is_empty() || !self.world.routes.movers().is_empty()
+        let World { task, routes, .. } = &self.world;
+        let mut movers = routes.movers().iter();
+        !knowledge.skills.is_empty() || movers.any(|it| !task.goals.all(it.to.predicate).is_empty())
     }
 
     /// Goes on with the attempt, or starts one. A restart differs from the failed attempts: the
