@@ -9,7 +9,7 @@ use seasoned_planning::search::{Counts, Outcome, Planner, Status, Trace};
 use seasoned_planning::search_rules::{Verdict, explain};
 use seasoned_planning::{self as planning, Content, Example, Item, Kind, Knowledge};
 use seasoned_planning::{Options, SearchRule, Solver, Standing};
-use utility::{Budget, Retrieval};
+use utility::{Budget, Record, Retrieval};
 
 /// A raft drifts down a river past planks, each of which mends one leak at the river's end.
 const RIVER: &str = "
@@ -166,7 +166,11 @@ fn a_closed_book_learns_nothing() {
 #[test]
 fn a_rule_that_prunes_every_plan_does_not_make_a_problem_unsolvable() {
     let domain = river();
-    let veto = |rule| Item::new(SearchRule { verdict: Verdict::Reject, ..rule }, "");
+    // Only an item that has been of use gets a guided search.
+    let veto = |rule| Item {
+        record: Record { used: 1, ..Record::default() },
+        ..Item::new(SearchRule { verdict: Verdict::Reject, ..rule }, "")
+    };
     let search_rules = all_rules(&domain).into_iter().map(veto).collect();
     let mut knowledge = Knowledge { search_rules, ..Knowledge::default() };
     let (problem, budget) = (voyage(&domain, 3, 3, 0), Budget::default());

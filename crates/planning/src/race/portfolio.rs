@@ -10,6 +10,12 @@ const LEAST_SHARE: f64 = 0.03;
 /// little more than twice as long.
 const MOST_SHARE: f64 = 1.0;
 
+/// The wins that a solver starts with, so that one early loss does not condemn it.
+const WINS_ON_TRUST: f64 = 2.0;
+
+/// The power of its rate of winning that a solver gets: one that wins half as often gets the least.
+const SEVERITY: i32 = 5;
+
 /// A way of solving a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Solver {
@@ -63,11 +69,12 @@ impl Portfolio {
         self.claim(solver) * (MOST_SHARE / claims.sum::<f64>()).min(1.0)
     }
 
-    /// A full share for an even chance of winning, falling fast below that.
+    /// A full share until it loses, and then far less: a solver that loses on the problems seen
+    /// seldom wins a harder one by going on.
     fn claim(&self, solver: Solver) -> f64 {
         let Effort { tried, won, .. } = self[solver];
-        let chance = (won as f64 + 0.5) / (tried as f64 + 1.0);
-        (4.0 * chance * chance).clamp(LEAST_SHARE, MOST_SHARE)
+        let rate = (won as f64 + WINS_ON_TRUST) / (tried as f64 + WINS_ON_TRUST);
+        rate.powi(SEVERITY).clamp(LEAST_SHARE, MOST_SHARE)
     }
 }
 
