@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use crate::words::{amount, count, percent, some_of};
 use crate::{
     Analysis, Appraisal, Audit, Dear, Finding, Harm, Interaction, Metric, Performance, Retrieval,
-    Threshold, Verdict, Worth,
+    Verdict, Worth,
 };
 
 /// From this ratio on, a difference reads better as a factor than as a percentage.
@@ -116,7 +116,9 @@ impl<Id: Display> Audit<Id> {
         by_kind(self.consulted(), &headings, |it| {
             let retrieval = [it.retrieval_per_step, it.retrieval_per_problem];
             let search = [it.steps_without, it.steps_with, it.step_cost];
-            search.into_iter().chain(retrieval).map(amount).collect()
+            let mut cells: Vec<_> = search.into_iter().chain(retrieval).map(amount).collect();
+            cells[0].insert_str(0, bound(it.worth.utility.at_least));
+            cells
         })
     }
 
@@ -124,7 +126,14 @@ impl<Id: Display> Audit<Id> {
     pub fn thresholds(&self) -> Table {
         by_kind(self.consulted(), &["items now", "if scanned", "if indexed"], |it| {
             let by = |retrieval| it.thresholds.iter().find(|it| it.retrieval == retrieval);
-            let cell = |retrieval| by(retrieval).map_or("-".to_owned(), Threshold::to_string);
+            let cell = |retrieval| match by(retrieval).map(|threshold| threshold.swamps_at) {
+                None => "-".to_owned(),
+                Some(None) => "never".to_owned(),
+                Some(Some(0)) => "no saving".to_owned(),
+                Some(Some(size)) => {
+                    format!("at {}{}", bound(it.worth.utility.at_least), amount(size as f64))
+                }
+            };
             vec![it.items.to_string(), cell(Retrieval::Serial), cell(Retrieval::Indexed)]
         })
     }
@@ -181,7 +190,7 @@ impl Table {
         problems: usize,
     ) -> Self {
         let row = |(name, it): (&str, Performance)| {
-            let (bound, is_whole) = (if it.failures > 0 { "≥ " } else { "" }, it.failures == 0);
+            let (bound, is_whole) = (bound(it.failures > 0), it.failures == 0);
             vec![
                 name.to_owned(),
                 it.items.to_string(),
@@ -194,6 +203,11 @@ impl Table {
         let headings = vec!["with", "items", "solved", "work", "time", Metric::Quality.quantity()];
         Self { headings, rows: rows.into_iter().map(row).collect() }
     }
+}
+
+/// The mark of a figure that rests on capped trials.
+fn bound(at_least: bool) -> &'static str {
+    if at_least { "≥ " } else { "" }
 }
 
 fn worth_cells(metric: Metric, worth: Option<Worth>) -> Vec<String> {
@@ -225,16 +239,6 @@ impl<Id: Display> Display for Finding<Id> {
         }
         let (share, gain) = (percent(self.share), self.metric.show_estimate(self.gain));
         write!(out, " saves {share} of the {} ({gain} a problem).", self.metric.quantity())
-    }
-}
-
-impl Display for Threshold {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.swamps_at {
-            None => out.write_str("never"),
-            Some(0) => out.write_str("no saving"),
-            Some(size) => write!(out, "at {}", amount(size as f64)),
-        }
     }
 }
 
