@@ -25,14 +25,15 @@ pub struct Repertoire {
 impl Repertoire {
     /// The skills that stand no lower than `standing`, and no rule.
     pub fn new(task: &Task, skills: &[Item<Skill>], standing: Standing, budget: &Budget) -> Self {
-        budget.spend(METHOD_WORK * skills.len() as u64);
+        
         let mut methods: IndexVec<PredicateId, Vec<Method>> =
             task.domain.predicates.iter().map(|_| Vec::new()).collect();
         let gaps = skills.iter().flat_map(|it| &it.content.steps).flat_map(|it| it.gaps.keys());
         let gaps: FxHashSet<_> = gaps.map(|gap| gap.predicate).collect();
 
         for (index, skill) in skills.iter().enumerate().filter(|(_, it)| it.standing <= standing) {
-            let head = &skill.content.head;
+            budget.spend(METHOD_WORK);
+let head = &skill.content.head;
             let is_achievable =
                 |it: &Atom| gaps.contains(&it.predicate) && task.theory.can_add_without(it, head);
             methods[head.predicate].extend(Method::new(task, index, &skill.content, is_achievable));
