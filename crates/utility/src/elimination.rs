@@ -64,6 +64,15 @@ impl Descent<'_> {
     /// would bring others into view and gain nothing.
     fn drop_irrelevant(&mut self, bench: &mut Bench) {
         let unused = self.candidates(bench, |now, ever| now.used == 0 && ever.used == 0);
+        // They contribute to no solution, so unless one is lost, any change of cost is chance.
+        let rest = self.current.items_without(unused.iter().copied());
+        if !unused.is_empty()
+            && let Some(run) = bench.measure(&rest, &self.current)
+            && run.failures() <= self.current.failures()
+        {
+            self.current = run;
+            return self.note(&unused, Reason::Irrelevant);
+        }
         let mut groups = VecDeque::from([&unused[..]]);
         for done in 0..GROUPS {
             let Some(group) = groups.pop_front() else { break };

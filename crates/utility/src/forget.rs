@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::bench::Bench;
 use crate::elimination::eliminate_irrelevant;
-use crate::policy::{Proposal, after, propose};
+use crate::policy::{Proposal, Reason, after, propose};
 use crate::run::Run;
 use crate::{Budget, Estimate, Inquiry, Performance, Policy, Progress, Reasoner, Removal};
 
@@ -54,7 +54,8 @@ pub struct Check {
     pub after: Performance,
     /// What a problem gains.
     pub gain: Estimate,
-    /// Whether as many problems are solved, and neither cost nor answers are worse than tolerated.
+    /// Whether as many problems are solved and, if any of them used a removed item, neither cost
+    /// nor answers are worse than tolerated.
     pub is_passed: bool,
 }
 
@@ -102,6 +103,12 @@ pub fn forget(
                 break;
             }
         }
+        if accepted == 0
+            && let Some((idle, check)) = idle_throughout(bench, before, &removals)
+        {
+            (accepted, verdict) = (idle.len(), Some(check));
+            removals = idle;
+        }
     });
     removals.truncate(accepted);
     Some(Forgetting {
@@ -111,6 +118,21 @@ pub fn forget(
         held_out: held_out.scores.len(),
         check: verdict,
     })
+}
+
+/// The last resort: the irrelevant items that the held-out problems do not use either. Any change
+/// of cost is then chance, so they pass if as many problems are solved.
+fn idle_throughout(
+    bench: &mut Bench,
+    before: &Run,
+    removals: &[Removal],
+) -> Option<(Vec<Removal>, Check)> {
+    let activity = before.activity(bench.inventory.items.len());
+    let irrelevant = removals.iter().take_while(|it| it.reason == Reason::Irrelevant);
+    let idle: Vec<_> = irrelevant.filter(|it| activity[it.item].used == 0).cloned().collect();
+    let check = check(bench, before, Some(&idle).filter(|idle| !idle.is_empty())?)?;
+    (check.after.failures <= check.before.failures)
+        .then_some((idle, Check { is_passed: true, ..check }))
 }
 
 fn check(bench: &mut Bench, before: &Run, removals: &[Removal]) -> Option<Check> {

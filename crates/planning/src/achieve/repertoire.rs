@@ -25,7 +25,6 @@ pub struct Repertoire {
 impl Repertoire {
     /// The skills that stand no lower than `standing`, and no rule.
     pub fn new(task: &Task, skills: &[Item<Skill>], standing: Standing, budget: &Budget) -> Self {
-        
         let mut methods: IndexVec<PredicateId, Vec<Method>> =
             task.domain.predicates.iter().map(|_| Vec::new()).collect();
         let gaps = skills.iter().flat_map(|it| &it.content.steps).flat_map(|it| it.gaps.keys());
@@ -33,7 +32,7 @@ impl Repertoire {
 
         for (index, skill) in skills.iter().enumerate().filter(|(_, it)| it.standing <= standing) {
             budget.spend(METHOD_WORK);
-let head = &skill.content.head;
+            let head = &skill.content.head;
             let is_achievable =
                 |it: &Atom| gaps.contains(&it.predicate) && task.theory.can_add_without(it, head);
             methods[head.predicate].extend(Method::new(task, index, &skill.content, is_achievable));
