@@ -17,7 +17,7 @@ pub enum Credit {
 }
 
 /// A step, and who asked for it.
-pub type Move = (Step, Option<Credit>);
+pub type Move = (Step, SmallVec<[Credit; 2]>);
 
 /// A point to come back to.
 #[derive(Clone, Copy, Debug)]
@@ -65,16 +65,30 @@ impl Execution {
             }
         }
         self.weight += weight;
-        self.moves.push((step, credit));
+        self.moves.push((step, credit.into_iter().collect()));
         true
     }
 
     /// Takes again steps that were taken from this state before.
     pub fn redo(&mut self, task: &Task, moves: impl IntoIterator<Item = Move>) {
-        for (step, credit) in moves {
-            let is_applied = self.apply(task, step, credit);
+        for (step, credits) in moves {
+            let is_applied = self.apply(task, step, None);
+            credits.into_iter().for_each(|credit| self.credit(credit));
             debug_assert!(is_applied, "a step that was taken once can be taken again");
         }
+    }
+
+    /// Owes the last step to one more item.
+    pub fn credit(&mut self, credit: Credit) {
+        if let Some((_, credits)) = self.moves.last_mut() {
+            credits.push(credit);
+        }
+    }
+
+    /// The steps since `checkpoint` that eager rules asked for.
+    pub fn eager_steps_since(&self, checkpoint: Checkpoint) -> impl Iterator<Item = &Step> {
+        let is_eager = |it: &&Move| matches!(it.1.first(), Some(Credit::Rule(_)));
+        self.moves_since(checkpoint).iter().filter(is_eager).map(|(step, _)| step)
     }
 
     pub fn checkpoint(&self) -> Checkpoint {

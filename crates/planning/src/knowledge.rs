@@ -75,6 +75,11 @@ pub trait Content: Clone + PartialEq {
         vec![Cue::ALWAYS]
     }
 
+    /// Whether several examples vouch for it, so that it may be needed though nothing has used it.
+    fn is_attested(&self) -> bool {
+        false
+    }
+
     /// Whether a person put it there, so that it is never forgotten unasked.
     fn is_pinned(&self) -> bool {
         false
@@ -137,7 +142,7 @@ pub enum Standing {
     Active,
     /// It did not pay on the problems seen, so it waits for an attempt without it to fail.
     Reserve,
-    /// Never used. It is kept so that it is not learned again.
+    /// Not used, and kept so that it is not learned again, unless a failure shows a skill's need.
     Retired,
 }
 

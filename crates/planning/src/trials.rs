@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use pddl::{Domain, Problem};
 use rustc_hash::FxHashMap;
 use utility::{
@@ -108,8 +108,9 @@ impl<'a> Trials<'a> {
             let Item { content, record, standing, .. } = entry;
             let (size, is_pinned) =
                 (content.describe(self.domain).len() as u64, content.is_pinned());
-            self.inventory.items[item] =
-                utility::Item { library, record: *record, size, is_pinned };
+            // Practice is a use too, though on no whole problem.
+            let record = Record { used: record.used.max(content.is_attested().into()), ..*record };
+            self.inventory.items[item] = utility::Item { library, record, size, is_pinned };
             for cue in content.cues() {
                 has_specific |= cue != Cue::ALWAYS;
                 if let Some(queue) = self.queues.get_mut(&(library, cue, *standing)) {
@@ -159,6 +160,8 @@ impl Reasoner for Trials<'_> {
     fn solve(&mut self, problem: usize, budget: &Budget) -> Trial {
         let mut view = Knowledge { portfolio: self.knowledge.portfolio, ..Knowledge::default() };
         let retrieved = for_each_content!(T => self.retrieve::<T>(problem, &mut view));
+        let records = |view: &Knowledge| for_each_content!(T => T::list(view).iter().map(|it| it.record).collect_vec());
+        let before = records(&view);
         let (task, options) = (&self.problems[problem], self.options);
         let (outcome, work) =
             budget.measure(|| solve(self.domain, task, "", &mut view, options, budget));
@@ -180,14 +183,11 @@ impl Reasoner for Trials<'_> {
         self.is_by_search = solver == Solver::Search;
         self.limits = budget.limits().clone();
 
-        let records =
-            for_each_content!(T => T::list(&view).iter().map(|it| it.record).collect_vec());
-        for (library, items, records) in
-            itertools::izip!(&self.inventory.libraries, retrieved, records)
+        for (library, items, before, after) in
+            izip!(&self.inventory.libraries, retrieved, before, records(&view))
         {
-            let gain =
-                |(item, after): (usize, Record)| (item, after - self.inventory.items[item].record);
-            let activity = items.into_iter().zip(records).map(gain);
+            let activity =
+                izip!(items, before, after).map(|(item, before, after)| (item, after - before));
             let activity = activity.filter(|(_, gain)| *gain != Record::default()).collect_vec();
             let count = match library.cadence {
                 _ if activity.is_empty() => 0,

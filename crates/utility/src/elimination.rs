@@ -64,11 +64,11 @@ impl Descent<'_> {
     /// would bring others into view and gain nothing.
     fn drop_irrelevant(&mut self, bench: &mut Bench) {
         let unused = self.candidates(bench, |now, ever| now.used == 0 && ever.used == 0);
-        // They contribute to no solution, so unless one is lost, any change of cost is chance.
+        // They contribute to no solution, so a small change of cost is chance.
         let rest = self.current.items_without(unused.iter().copied());
         if !unused.is_empty()
             && let Some(run) = bench.measure(&rest, &self.current)
-            && run.failures() <= self.current.failures()
+            && run.is_on_a_par_with(&self.current)
         {
             self.current = run;
             return self.note(&unused, Reason::Irrelevant);

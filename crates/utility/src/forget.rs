@@ -96,7 +96,7 @@ pub fn forget(
     bench.stage("checking", 1.0, |bench| {
         for (done, &cut) in fallbacks.iter().rev().filter(|&&cut| cut > 0).enumerate() {
             bench.report(done, fallbacks.len());
-            let Some(check) = check(bench, before, &removals[..cut]) else { break };
+            let Some((_, check)) = check(bench, before, &removals[..cut]) else { break };
             verdict.get_or_insert(check);
             if check.is_passed {
                 (accepted, verdict) = (cut, Some(check));
@@ -120,8 +120,8 @@ pub fn forget(
     })
 }
 
-/// The last resort: the irrelevant items that the held-out problems do not use either. Any change
-/// of cost is then chance, so they pass if as many problems are solved.
+/// The last resort: the irrelevant items that the held-out problems do not use either. A small
+/// change of cost is then chance.
 fn idle_throughout(
     bench: &mut Bench,
     before: &Run,
@@ -130,18 +130,18 @@ fn idle_throughout(
     let activity = before.activity(bench.inventory.items.len());
     let irrelevant = removals.iter().take_while(|it| it.reason == Reason::Irrelevant);
     let idle: Vec<_> = irrelevant.filter(|it| activity[it.item].used == 0).cloned().collect();
-    let check = check(bench, before, Some(&idle).filter(|idle| !idle.is_empty())?)?;
-    (check.after.failures <= check.before.failures)
-        .then_some((idle, Check { is_passed: true, ..check }))
+    let (run, check) = check(bench, before, Some(&idle).filter(|idle| !idle.is_empty())?)?;
+    run.is_on_a_par_with(before).then_some((idle, Check { is_passed: true, ..check }))
 }
 
-fn check(bench: &mut Bench, before: &Run, removals: &[Removal]) -> Option<Check> {
+fn check(bench: &mut Bench, before: &Run, removals: &[Removal]) -> Option<(Run, Check)> {
     let Inquiry { metric, tolerance, .. } = bench.inquiry;
     let run = bench.measure(&after(before, removals), before)?;
-    Some(Check {
+    let check = Check {
         before: before.performance(metric),
         after: run.performance(metric),
         gain: run.gain_over(before, metric),
         is_passed: bench.answers_as_well(&run, before) && bench.is_within(tolerance, &run, before),
-    })
+    };
+    Some((run, check))
 }

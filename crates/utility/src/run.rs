@@ -64,7 +64,16 @@ pub struct Performance {
     pub steps: f64,
 }
 
+/// How much dearer or poorer chance can make a run, as when a race between solvers turns.
+const CHANCE: f64 = 0.15;
+
 impl Run {
+    /// Whether it solves as many as `other`, and is no worse otherwise than chance can explain.
+    pub fn is_on_a_par_with(&self, other: &Self) -> bool {
+        let is_near = |metric| self.share_gained(other, metric) > -CHANCE;
+        self.failures() <= other.failures() && is_near(Metric::Work) && is_near(Metric::Quality)
+    }
+
     pub fn costs(&self, metric: Metric) -> impl Iterator<Item = f64> {
         self.scores.iter().map(move |score| match metric {
             Metric::Work => score.work,

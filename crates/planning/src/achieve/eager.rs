@@ -6,7 +6,7 @@ use pddl::{ActionId, Atom, ObjectId, Step};
 use rustc_hash::FxHashSet;
 
 use super::{Achiever, STEP_WORK};
-use crate::execution::{Checkpoint, Credit};
+use crate::execution::Credit;
 use crate::lifted::{VariableSet, instantiate};
 
 /// An eager rule is matched after every step, so it must give up early: after this much work,
@@ -30,11 +30,6 @@ impl Achiever<'_> {
                 return self.execution.undo(before);
             }
         }
-    }
-
-    pub(super) fn was_eager_since(&self, checkpoint: Checkpoint) -> bool {
-        let mut moves = self.execution.moves_since(checkpoint).iter();
-        moves.any(|(_, credit)| matches!(credit, Some(Credit::Rule(_))))
     }
 
     fn next_eager_step(&mut self) -> Option<(usize, Step)> {

@@ -16,7 +16,7 @@ use utility::Budget;
 pub use self::repertoire::{Ledger, Repertoire};
 
 use self::travel::Manner;
-use crate::execution::{Credit, Execution};
+use crate::execution::Execution;
 use crate::lifted::{AtomId, instantiate};
 use crate::routes::{Routes, Scene};
 
@@ -141,9 +141,9 @@ impl<'a> Achiever<'a> {
     }
 
     /// Takes a step whose precondition holds, and whatever the eager rules then ask for.
-    fn take(&mut self, step: Step, credit: Option<Credit>) -> bool {
+    fn take(&mut self, step: Step) -> bool {
         self.budget.spend(STEP_WORK);
-        let is_taken = self.execution.apply(self.task, step, credit);
+        let is_taken = self.execution.apply(self.task, step, None);
         if is_taken && !self.is_silent {
             self.fire_eager_rules();
         }

@@ -41,8 +41,15 @@ impl Achiever<'_> {
             let binding =
                 if tries == 0 { self.prepare(method, pattern, binding) } else { Ok(binding) };
             match binding.and_then(|binding| self.execute(method, &binding)) {
-                Ok(()) => is_achieved = true,
-                Err(Failure::Conflict) if retrievals > 0 && self.was_eager_since(start) => {
+                Ok(()) => {
+                    // Also where an eager rule took the last step: the skill led up to it.
+                    self.execution.credit(Credit::Skill(method.skill));
+                    is_achieved = true;
+                }
+                Err(Failure::Conflict)
+                    if retrievals > 0
+                        && self.execution.eager_steps_since(start).next().is_some() =>
+                {
                     let was_silent = std::mem::replace(&mut self.is_silent, retrievals == 1);
                     is_achieved = self.try_bindings(predicate, pattern, retrievals - 1);
                     self.is_silent = was_silent;
@@ -101,7 +108,7 @@ impl Achiever<'_> {
     /// Takes the method's steps. A failure is left for the caller to take back.
     fn execute(&mut self, method: &Method, binding: &Binding) -> Result<(), Failure> {
         let head = self.intern(&method.head, binding);
-        for (index, step) in method.steps.iter().enumerate() {
+        for step in &method.steps {
             let soft = self.intern_all(&step.soft, binding);
             let readiness = self.establish(&soft);
             if self.execution.state.holds(head) {
@@ -109,10 +116,10 @@ impl Achiever<'_> {
             }
             readiness?;
             let step = Step { action: step.action, arguments: instantiate(&step.terms, binding) };
-            let credit = (index + 1 == method.steps.len()).then_some(Credit::Skill(method.skill));
+
             if !self.task.is_applicable(&step, &self.execution.state)
                 || self.strands_a_goal(&step)
-                || !self.take(step, credit)
+                || !self.take(step)
             {
                 return Err(Failure::Conflict);
             }

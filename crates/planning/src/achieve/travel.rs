@@ -119,7 +119,7 @@ impl Achiever<'_> {
                 break;
             }
         }
-        best.is_some_and(|(_, step)| self.take(step, None))
+        best.is_some_and(|(_, step)| self.take(step))
     }
 
     /// Lazy weighted A* over the traveller's values, achieving each move's side conditions.

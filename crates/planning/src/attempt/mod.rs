@@ -174,11 +174,10 @@ impl Attempt {
             }
         }
         self.order.uses.iter().for_each(|&rule| achiever.ledger.rule(rule).used += 1);
-        for (_, credit) in achiever.execution.moves() {
+        for credit in achiever.execution.moves().iter().flat_map(|(_, credits)| credits) {
             match *credit {
-                Some(Credit::Skill(skill)) => achiever.ledger.skill(skill).used += 1,
-                Some(Credit::Rule(rule)) => achiever.ledger.rule(rule).used += 1,
-                None => {}
+                Credit::Skill(skill) => achiever.ledger.skill(skill).used += 1,
+                Credit::Rule(rule) => achiever.ledger.rule(rule).used += 1,
             }
         }
         Some(Ok(achiever.execution.plan()))

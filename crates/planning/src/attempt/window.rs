@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Attempt, association};
 use crate::achieve::Achiever;
-use crate::execution::{Checkpoint, Credit, Move};
+use crate::execution::{Checkpoint, Move};
 use crate::lifted::AtomId;
 
 /// The last changes whose objects say where the action is.
@@ -36,9 +36,7 @@ impl Attempt {
     /// Notes the goals that are the only ones about some object of an eager step since `start`.
     pub(super) fn note_begun(&mut self, achiever: &Achiever, start: Checkpoint) {
         let Achiever { task, execution, .. } = achiever;
-        let eager =
-            execution.moves_since(start).iter().filter(|it| matches!(it.1, Some(Credit::Rule(_))));
-        for &object in eager.flat_map(|(step, _)| &step.arguments) {
+        for &object in execution.eager_steps_since(start).flat_map(|step| &step.arguments) {
             for (predicate, signature) in task.domain.predicates.iter_enumerated() {
                 let lists = (0..signature.parameters.len())
                     .map(|at| task.goals.with(predicate, at, object));

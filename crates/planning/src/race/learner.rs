@@ -52,7 +52,7 @@ impl<'a> Learner<'a> {
             attempt_work: 0,
             attempt: None,
             has_failed: false,
-            lessons: Lessons::default(),
+            lessons: Lessons::from_failure(),
             is_practised: brief.options.is_closed_book,
             selection: None,
         })

@@ -6,7 +6,7 @@ use pddl::PredicateId;
 
 use super::Skill;
 use crate::world::World;
-use crate::{Item, Knowledge};
+use crate::{Item, Knowledge, Standing};
 
 /// Skills that have been explained but not yet retained.
 #[derive(Default)]
@@ -14,9 +14,16 @@ pub struct Lessons {
     skills: Vec<Item<Skill>>,
     /// The predicates of the goals seen.
     wanted: BTreeSet<PredicateId>,
+    /// Whether a retired skill that is taught again comes back, in reserve.
+    revives: bool,
 }
 
 impl Lessons {
+    /// Lessons from a problem that skills failed on, which may show that a retired one is needed.
+    pub fn from_failure() -> Self {
+        Self { revives: true, ..Self::default() }
+    }
+
     /// Notes what the goals are about, and what may stand in the way of a route.
     pub fn aim_at(&mut self, World { task, routes, .. }: &World) {
         let conditions = routes.movers().iter().flat_map(|mover| &mover.open.literals);
@@ -49,7 +56,10 @@ impl Lessons {
             for lesson in wanted {
                 let same =
                     knowledge.skills.iter_mut().find(|it| it.content.is_same(&lesson.content));
-                if let Some(Item { content: known, .. }) = same {
+                if let Some(Item { content: known, standing, .. }) = same {
+                    if self.revives && *standing == Standing::Retired {
+                        (*standing, is_news) = (Standing::Reserve, true);
+                    }
                     let before = soft_count(known);
                     known.merge(lesson.content);
                     is_news |= soft_count(known) > before;

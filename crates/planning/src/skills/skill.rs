@@ -97,6 +97,10 @@ impl Content for Skill {
         self.text(domain)
     }
 
+    fn is_attested(&self) -> bool {
+        self.examples > 1
+    }
+
     /// A skill that no problem has needed yet may still rest on many examples.
     fn priority(&self, record: &Record) -> i64 {
         record.used + self.examples
