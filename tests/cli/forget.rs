@@ -30,7 +30,8 @@ fn greenhouse() -> Scratch {
 fn stuff(scratch: &Scratch, copies: usize) {
     let script = format!(
         "WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {copies})
-         INSERT INTO items SELECT kind, 1000 + n, key || printf('%*c', n, ' '), evidence, domain,
+         INSERT INTO items SELECT kind, 1000 + n, key || printf('%*c', n, ' '),
+             json_set(evidence, '$.examples', 1), domain,
              'stuffing', 'active', 0, 0, 0, 0, 0 FROM items, copies WHERE kind = 'skill' AND number = 1;
          INSERT INTO cues SELECT kind, number, 0, standing, 0 FROM items WHERE origin = 'stuffing';"
     );
