@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 use pddl::{Domain, Problem, Source, validate};
-use seasoned_planning::cases::{Adaptation, Library, Probe, Retrieval};
+use seasoned_planning::cases::{Adaptation, Library, Probe};
 use seasoned_planning::ground::Grounding;
 use seasoned_planning::{Case, Kind, Kinds, Knowledge, Options, Outcome, Solution, Solver, solve};
-use utility::Budget;
+use utility::{Budget, Retrieval};
 
 const DOMAIN: &str = "(define (domain barge) (:types quay crate)
     (:predicates (canal ?a ?b - quay) (moored ?q - quay) (at ?c - crate ?q - quay)

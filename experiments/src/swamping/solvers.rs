@@ -116,7 +116,7 @@ impl ControlRules {
 /// The case-based reasoner, which retrieves once.
 pub struct Cases {
     library: cases::Library,
-    retrieval: cases::Retrieval,
+    retrieval: Retrieval,
 }
 
 impl Learner for Cases {
@@ -127,10 +127,7 @@ impl Learner for Cases {
     fn with(items: Vec<Case>, retrieval: Retrieval) -> Self {
         let mut library = cases::Library::default();
         items.into_iter().for_each(|case| library.retain(case));
-        let retrieval = match retrieval {
-            Retrieval::Serial => cases::Retrieval::Serial,
-            Retrieval::Indexed => cases::Retrieval::Indexed,
-        };
+
         Self { library, retrieval }
     }
 

@@ -3,19 +3,10 @@
 use itertools::Itertools;
 use pddl::Domain;
 use rustc_hash::FxHashMap;
-use utility::Budget;
+use utility::{Budget, Retrieval};
 
 use super::{Case, Match, Probe};
 use crate::{Content, Cue};
-
-/// Which cases a problem is compared with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Retrieval {
-    /// All of them, so the cost grows with the library.
-    Serial,
-    /// The latest few under each of its cues, as in a memory.
-    Indexed,
-}
 
 /// A case library.
 #[derive(Clone, Debug, Default)]

@@ -29,7 +29,7 @@ mod traps;
 
 pub use adapt::{Adaptation, Adapted};
 pub use case::Case;
-pub use library::{Library, Retrieval};
+pub use library::Library;
 pub use mapping::Mapping;
 pub use retain::correct;
 pub(crate) use retain::{retain, retain_given};

@@ -57,7 +57,7 @@ fn problem(random: &mut Rng) -> String {
 fn knowledge_agrees_with_plain_search() {
     let mut random = Rng::with_seed(3);
     let mut solved_by_skills = 0;
-    for _ in 0..150 {
+    for _ in 0..250 {
         let text = domain(&mut random);
         let mut pupil = Pupil::new(&text);
         let problems = (0..8).map(|_| pupil.problem(&problem(&mut random))).collect_vec();
@@ -79,5 +79,5 @@ fn knowledge_agrees_with_plain_search() {
             }
         }
     }
-    assert!(solved_by_skills > 50, "only {solved_by_skills}");
+    assert!(solved_by_skills > 100, "only {solved_by_skills}");
 }
